@@ -1,0 +1,19 @@
+"""Compile every module that imports Cython's type names. Without a C compiler the same files run as Python."""
+
+import os
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+hot = [path for path in sorted(Path("src").rglob("*.py")) if "\nimport cython\n" in path.read_text(encoding="utf-8")]
+flags = [] if os.name == "nt" else ["-O3", "-g0", "-fno-math-errno"]
+extensions = cythonize(
+    [Extension(".".join(path.with_suffix("").parts[1:]), [str(path)], extra_compile_args=flags) for path in hot],
+    build_dir="build",
+    compiler_directives={"language_level": 3},
+)
+for extension in extensions:
+    extension.optional = True  # cythonize does not carry this attribute over
+
+setup(ext_modules=extensions)

@@ -1,0 +1,74 @@
+"""What a tag or a class name tells the walk about an element, as bit flags."""
+
+import re
+
+BLOCK = 1
+"""Starts and ends a line."""
+SKIP = 2
+"""Holds nothing for a reader."""
+LINK = 4
+PRE = 8
+BREAK = 16
+IMAGE = 32
+MATHS = 64
+SPACED = 128
+"""An inline box, such as a button, whose text does not run into its neighbours'."""
+HIDDEN = 256
+"""Not shown when the page loads."""
+CONTAINER = 512
+"""May hold a whole body or a collapsed panel, so it is read even when hidden, and judged afterwards."""
+CHECK = 1024
+"""Its attributes decide whether it is read."""
+FIELD = 2048
+"""A form control."""
+STRONG = 4096
+EMPHASIS = 8192
+HEADING = 16384
+CODE_CHROME = 32768
+"""Inside code, this is a gutter or a toolbar."""
+
+
+def _table(*rows: tuple[int, str]) -> dict[str, int]:
+    table: dict[str, int] = {}
+    for flags, names in rows:
+        for name in names.split():
+            table[name] = table.get(name, 0) | flags
+    return table
+
+
+# https://html.spec.whatwg.org/multipage/rendering.html
+TAGS = _table(
+    (BLOCK | CONTAINER, "html body main article section div form details dl dd ul ol table tbody tr td blockquote"),
+    (BLOCK, "p li dt th thead tfoot caption figure figcaption header footer nav aside address center hr summary"),
+    (BLOCK, "fieldset legend hgroup menu dir search marquee"),
+    (BLOCK | HEADING, "h1 h2 h3 h4 h5 h6"),
+    (BLOCK | PRE, "pre xmp listing plaintext"),
+    (BLOCK | CHECK, "dialog"),
+    (BLOCK | CONTAINER | HIDDEN | CHECK, "noscript"),
+    (CHECK, "script template"),
+    (SKIP, "head title meta link base style svg iframe object embed canvas video audio source track map"),
+    (SKIP, "rt rp rtc datalist noframes noembed frameset col colgroup wbr progress meter"),
+    (SKIP | FIELD, "input select textarea"),
+    (LINK, "a"),
+    (LINK | SPACED | CODE_CHROME, "button"),
+    (SPACED, "label"),
+    (BREAK, "br"),
+    (IMAGE, "img amp-img"),
+    (MATHS, "math mjx-container"),
+    (STRONG, "b strong"),
+    (EMPHASIS, "i em"),
+)
+
+# Class names of widely used libraries, whose style sheets a page does not carry itself.
+CLASSES = _table(
+    (MATHS, "katex mwe-math-element"),
+    (SKIP, "MathJax_Preview"),
+    (MATHS, "MathJax MathJax_Display MathJax_SVG MathJax_SVG_Display MathJax_CHTML MJXc-display"),
+    (SKIP, "linenos lineno lnt rouge-gutter hljs-ln-numbers blob-num crayon-nums line-numbers-rows pre-numbering"),
+    (SKIP, "headerlink hash-link mw-editsection copybtn copy-button copy-btn copy-code-button"),
+    (HIDDEN, "sr-only visually-hidden visuallyhidden screen-reader-text element-invisible"),
+)
+
+CODE_CHROME_CLASS = re.compile(
+    r"(?:^|[\s_-])(?:gutter|line-?num(?:ber(?:s|ing)?)?|linenos?|ln|copy|clipboard|toolbar)(?:$|[\s_-])", re.IGNORECASE
+)

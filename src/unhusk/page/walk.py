@@ -1,0 +1,408 @@
+"""The one walk over the parsed tree, which fills a `Page`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import cython
+import turbohtml
+from turbohtml import DocumentFragment, Element, Text
+
+from unhusk.page import roles
+from unhusk.page.head import read_head
+from unhusk.page.hidden import is_revealed
+from unhusk.page.maths import formula
+from unhusk.page.model import Page
+from unhusk.page.styles import Styles, inline_flags
+
+BLOCK = cython.declare(cython.int, roles.BLOCK)
+SKIP = cython.declare(cython.int, roles.SKIP)
+LINK = cython.declare(cython.int, roles.LINK)
+PRE = cython.declare(cython.int, roles.PRE)
+BREAK = cython.declare(cython.int, roles.BREAK)
+IMAGE = cython.declare(cython.int, roles.IMAGE)
+MATHS = cython.declare(cython.int, roles.MATHS)
+SPACED = cython.declare(cython.int, roles.SPACED)
+HIDDEN = cython.declare(cython.int, roles.HIDDEN)
+CONTAINER = cython.declare(cython.int, roles.CONTAINER)
+CHECK = cython.declare(cython.int, roles.CHECK)
+FIELD = cython.declare(cython.int, roles.FIELD)
+CODE_CHROME = cython.declare(cython.int, roles.CODE_CHROME)
+TAGS = cython.declare(dict, roles.TAGS)
+CLASSES = cython.declare(dict, roles.CLASSES)
+
+# Asking each element for these attributes costs several times what one query does.
+_UNUSUAL = "[style],[hidden],[role],[itemprop]"
+
+
+def read(html: str, url: str | None = None, drop: str | None = None) -> Page:
+    """Parse `html` and flatten it, leaving out the elements that match the selector `drop`."""
+    return flatten(turbohtml.parse(html, allow_declarative_shadow_roots=False), url, drop)
+
+
+def flatten(tree: turbohtml.Document, url: str | None = None, drop: str | None = None) -> Page:
+    """Flatten a parsed page."""
+    page = Page(tree, url)
+    walker: Walker = Walker(page, drop)
+    walker.walk(iter(tree))
+    walker.drop_hidden()
+    _find_ranges(page)
+    return page
+
+
+@cython.final
+@cython.cclass
+class Walker:
+    """The state of the walk. It holds the page's lists itself, because compiled code reaches its own fields fastest."""
+
+    page: Any
+    nodes: list[Element]
+    tags: list[str]
+    parents: list[int]
+    flags: list[int]
+    classes: list[int]
+    names: list[str]
+    marks: dict[int, str]
+    runs: list[str]
+    run_elements: list[int]
+    starts: list[int]
+    stops: list[int]
+    boxes: list[int]
+    owners: list[int]
+    sizes: list[int]
+    link_sizes: list[int]
+    link_counts: list[int]
+    breaks: list[int]
+
+    styles: Any
+    hidden_names: set[str]
+    unusual: set[Element]
+    dropped: set[Element]
+    name_indexes: dict[str, int]
+    name_flags: list[int]
+    hidden_ranges: list[tuple[int, int, int, int, int]]
+    """For each hidden container: its index, and its first and end block and picture."""
+    hidden_starts: list[tuple[int, int]]
+
+    path: list[int]
+    """The open elements."""
+    open_boxes: list[int]
+    open_links: cython.int
+    open_code: cython.int
+
+    # The line being read
+    start: cython.Py_ssize_t
+    size: cython.Py_ssize_t
+    link_size: cython.Py_ssize_t
+    link_count: cython.int
+    break_count: cython.int
+    new_link: cython.bint
+    has_image: cython.bint
+    owner: object
+    owner_depth: cython.Py_ssize_t
+    low_water: cython.Py_ssize_t
+    """The fewest elements that have been open since the line's first text."""
+
+    def __init__(self, page: Page, drop: str | None) -> None:
+        self.page = page
+        self.nodes, self.tags, self.parents, self.flags = page.nodes, page.tags, page.parents, page.flags
+        self.classes, self.names, self.marks = page.classes, page.names, page.marks
+        self.runs, self.run_elements = page.runs, page.run_elements
+        self.starts, self.stops, self.boxes, self.owners = page.starts, page.stops, page.boxes, page.owners
+        self.sizes, self.link_sizes = page.sizes, page.link_sizes
+        self.link_counts, self.breaks = page.link_counts, page.breaks
+
+        tree = page.tree
+        self.styles = Styles(read_head(page))
+        self.hidden_names = self.styles.hidden
+        self.unusual = set(tree.select(_UNUSUAL))
+        self.dropped = set(tree.select(drop)) if drop else set()
+        self.name_indexes, self.name_flags = {"": 0}, [0]
+        self.hidden_ranges, self.hidden_starts = [], []
+        self.path, self.open_boxes = [-1], []
+        self.open_links = self.open_code = self.link_count = self.break_count = 0
+        self.start = self.size = self.link_size = self.owner_depth = self.low_water = 0
+        self.new_link = self.has_image = False
+
+    @cython.cfunc
+    def walk(self, children: Iterator[Any]) -> None:
+        """Visit every node below `children`, with a stack in place of recursion."""
+        waiting: list[Iterator[Any]] = []
+        element_type, text_type = Element, Text
+        while True:
+            node: Any = next(children, None)
+            kind: Any = type(node)
+            if kind is text_type:
+                self.add_text(node.data)
+            elif kind is element_type:
+                if self.enter(node):
+                    waiting.append(children)
+                    children = iter(node)
+            elif node is None:
+                if not waiting:
+                    return
+                children = waiting.pop()
+                self.leave()
+            elif kind is DocumentFragment:  # the only child of a <template>
+                children = iter(node)
+
+    @cython.cfunc
+    def enter(self, node: Any) -> cython.bint:
+        """List an element if a reader can see it, and say whether to go on into its children."""
+        tag: str = node.tag
+        flags: cython.int = TAGS.get(tag, 0)
+        if flags & SKIP:
+            if flags & FIELD and node.attr("type") != "hidden":
+                self.page.controls.append(self.path[-1])
+            return False
+        if flags & CHECK:
+            flags = self.check(node, tag, flags)
+            if flags & SKIP:
+                return False
+        if self.dropped and node in self.dropped:
+            return False
+
+        name: object = 0
+        if value := node.attr("class"):
+            name = self.name_indexes.get(value)
+            if name is None:
+                name = self.add_name(value)
+            flags |= self.name_flags[name]  # type: ignore[call-overload]
+        mark = node.attr("id") if flags & BLOCK or self.hidden_names else None
+        if mark and self.hidden_names and self.styles.hides("#" + mark):
+            flags |= HIDDEN
+        if node in self.unusual:
+            flags = self.read_visibility(node, flags)
+            mark = " ".join(filter(None, (mark, node.attr("role"), node.attr("itemprop"))))
+        if flags & (SKIP | HIDDEN) and (flags & SKIP or not flags & CONTAINER or self.open_code):
+            return False
+        if self.open_code:
+            if flags & CODE_CHROME or (tag != "code" and self.is_code_chrome(node, value)):
+                return False
+            if flags & BLOCK:
+                self.end_code_line()
+            flags &= ~(PRE | LINK | SPACED)
+        elif flags & BLOCK:
+            if (
+                tag == "td"
+                and value == "gutter"
+                and node.next_sibling is not None
+                and not node.text.strip("0123456789 \t\n")
+            ):
+                return False
+            self.end_line()
+            self.break_count = 0
+        if flags & BREAK:
+            self.add_break()
+            return False
+        tex = formula(node) if flags & MATHS else None
+        if tex is None:
+            flags &= ~MATHS
+        elif not tex:
+            return False
+
+        index = len(self.nodes)
+        number: object = index  # one Python integer, shared by every list that mentions the element
+        self.nodes.append(node)
+        self.tags.append(tag)
+        self.parents.append(self.path[-1])
+        self.flags.append(flags)
+        self.classes.append(name)  # type: ignore[arg-type]
+        if mark:
+            self.marks[number] = mark  # type: ignore[index]
+        self.path.append(number)  # type: ignore[arg-type]
+        if flags & BLOCK and not self.open_code:
+            self.open_boxes.append(number)  # type: ignore[arg-type]
+        if flags & PRE:
+            self.open_code = len(self.path)
+        if flags & HIDDEN:
+            self.hidden_starts.append((len(self.starts), len(self.page.pictures)))
+        if flags & LINK:
+            self.open_links += 1
+            self.new_link = True
+        if flags & SPACED:
+            self.add_text(" ")
+        if flags & (MATHS | IMAGE):
+            if tex:
+                self.add_text(tex)
+            else:
+                self.add_run("")
+                self.has_image = True
+            self.leave()
+            return False
+        return True
+
+    @cython.cfunc
+    def leave(self) -> None:
+        flags: cython.int = self.flags[self.path[-1]]
+        if flags & SPACED:
+            self.add_text(" ")
+        if flags & LINK:
+            self.open_links -= 1
+        if flags & PRE:
+            self.open_code = 0
+        if flags & BLOCK:
+            if self.open_code:
+                self.end_code_line()
+            else:
+                self.end_line()
+                self.break_count = 0
+                self.open_boxes.pop()
+        index = self.path.pop()
+        self.low_water = min(self.low_water, len(self.path))
+        if flags & HIDDEN:
+            block, picture = self.hidden_starts.pop()
+            self.hidden_ranges.append((index, block, len(self.starts), picture, len(self.page.pictures)))
+
+    @cython.cfunc
+    def check(self, node: Any, tag: str, flags: cython.int) -> cython.int:
+        if tag == "script":
+            return MATHS if (node.attr("type") or "").startswith("math/tex") else SKIP
+        if tag == "noscript":
+            return SKIP if self.size else flags
+        return SKIP if node.attr("open" if tag == "dialog" else "shadowrootmode") is None else flags
+
+    @cython.cfunc
+    def add_name(self, value: str) -> object:
+        flags: cython.int = 0
+        for word in value.split():
+            flags |= CLASSES.get(word, 0)
+            if self.hidden_names and "." + word in self.hidden_names and self.styles.hides("." + word):
+                flags |= HIDDEN
+        index = self.name_indexes[value] = len(self.names)
+        self.names.append(value)
+        self.name_flags.append(flags)
+        return index
+
+    @cython.cfunc
+    def read_visibility(self, node: Any, flags: cython.int) -> cython.int:
+        if node.attr("hidden") is not None:
+            return flags | HIDDEN
+        style: str = (node.attr("style") or "").lower()
+        if "display" not in style and "visibility" not in style:
+            return flags
+        inline: cython.int = inline_flags(style)
+        if inline == BLOCK:  # an inline style outranks the style sheet
+            return flags & ~HIDDEN | (0 if flags & (IMAGE | BREAK | MATHS) else BLOCK)
+        return flags | inline
+
+    @cython.cfunc
+    def is_code_chrome(self, node: Any, name: str | None) -> cython.bint:
+        """A class such as `line-numbers` is also given to the code itself, so a gutter must hold little else."""
+        if not name or not roles.CODE_CHROME_CLASS.search(name):
+            return False
+        text = "".join(node.text.split())
+        return text.isdecimal() or (len(text) < 30 and "line" not in name.lower())
+
+    @cython.cfunc
+    def add_run(self, text: str) -> None:
+        self.runs.append(text)
+        self.run_elements.append(self.path[-1])
+
+    @cython.cfunc
+    def add_text(self, text: str) -> None:
+        size: cython.Py_ssize_t = 0
+        letter: cython.Py_UCS4
+        for letter in text:
+            code: cython.uint = ord(letter)
+            size += code > 32 and (code < 133 or not (letter.isspace() or code == 0x200B or code == 0xFEFF))
+        if not size:
+            if self.size or self.open_code:
+                self.add_run(text)
+            return
+        self.add_run(text)
+        if not self.size:
+            self.owner = self.path[-1]
+            self.owner_depth = self.low_water = len(self.path)
+        elif self.low_water < self.owner_depth:
+            self.owner = self.path[self.low_water - 1]
+            self.owner_depth = self.low_water
+        self.size += size
+        if self.open_links:
+            self.link_size += size
+            self.link_count += self.new_link
+            self.new_link = False
+
+    @cython.cfunc
+    def add_break(self) -> None:
+        if self.open_code:
+            self.add_run("\n")
+        else:
+            self.end_line()
+            self.break_count += 1
+
+    @cython.cfunc
+    def end_code_line(self) -> None:
+        """Highlighters often wrap each line of code in a block-level element instead of ending it with a newline."""
+        if len(self.runs) > self.start and not self.runs[-1].endswith("\n"):
+            self.add_run("\n")
+
+    @cython.cfunc
+    def end_line(self) -> None:
+        stop: cython.Py_ssize_t = len(self.runs)
+        if self.size:
+            self.starts.append(self.start)
+            self.stops.append(stop)
+            self.boxes.append(self.open_boxes[-1])
+            self.owners.append(self.owner)  # type: ignore[arg-type]
+            self.sizes.append(self.size)
+            self.link_sizes.append(self.link_size)
+            self.link_counts.append(self.link_count)
+            self.breaks.append(self.break_count)
+            self.size = self.link_size = self.link_count = self.break_count = 0
+        elif self.has_image:
+            pictures: list[int] = self.page.pictures
+            picture_blocks: list[int] = self.page.picture_blocks
+            run: cython.Py_ssize_t
+            for run in range(self.start, stop):
+                if not self.runs[run]:
+                    pictures.append(run)
+                    picture_blocks.append(len(self.starts))
+        self.has_image = False
+        self.start = stop
+
+    @cython.cfunc
+    def drop_hidden(self) -> None:
+        """Remove the blocks and pictures of the hidden containers that stay hidden."""
+        if not self.hidden_ranges:
+            return
+        page = self.page
+        count: cython.Py_ssize_t = len(self.starts)
+        block: cython.Py_ssize_t
+        total: cython.Py_ssize_t = 0
+        before: list[int] = [0]
+        for block in range(count):
+            total += cython.cast(cython.Py_ssize_t, self.sizes[block]) - cython.cast(
+                cython.Py_ssize_t, self.link_sizes[block]
+            )
+            before.append(total)
+        blocks, pictures = bytearray(b"\1") * count, bytearray(b"\1") * len(page.pictures)
+        for element, first, end, first_picture, end_picture in self.hidden_ranges:
+            size = before[end] - before[first]
+            if not size or not is_revealed(self.nodes[element], size / total, size):
+                blocks[first:end] = bytes(end - first)
+                pictures[first_picture:end_picture] = bytes(end_picture - first_picture)
+        page.retain(blocks, pictures)
+
+
+@cython.cfunc
+def _find_ranges(page: Any) -> None:
+    parents: list[int] = page.parents
+    owners: list[int] = page.owners
+    first: list[int] = [0] * len(parents)
+    end: list[int] = [0] * len(parents)
+    block: cython.Py_ssize_t
+    element: cython.Py_ssize_t
+    parent: cython.Py_ssize_t
+    for block in range(len(owners)):
+        element = owners[block]
+        if not end[element]:
+            first[element] = block
+        end[element] = block + 1
+    for element in range(len(parents) - 1, 0, -1):
+        if end[element]:
+            parent = parents[element]
+            if not end[parent] or first[element] < first[parent]:
+                first[parent] = first[element]
+            if end[element] > end[parent]:
+                end[parent] = end[element]
+    page.first_block, page.end_block = first, end

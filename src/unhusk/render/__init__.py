@@ -1,0 +1,1 @@
+"""Write a page's chosen blocks as text, Markdown or HTML."""
