@@ -1,0 +1,1 @@
+"""Accuracy and speed measurements. Each runs as `python -m benchmarks.NAME`."""
