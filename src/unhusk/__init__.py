@@ -1,7 +1,27 @@
 """A web page in, its content out."""
 
-from unhusk.document import Block, Document, extract
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from unhusk.errors import LimitError, UnhuskError
-from unhusk.options import LineBlocks, Options
 
 __all__ = ["Block", "Document", "LimitError", "LineBlocks", "Options", "UnhuskError", "extract"]
+
+if TYPE_CHECKING:
+    from unhusk.document import Block, Document, extract
+    from unhusk.options import LineBlocks, Options
+else:
+    # Names load on first use, so that `unhusk --help` and a batch's parent process never pay for NumPy.
+    _HOMES = {
+        **dict.fromkeys(("Block", "Document", "extract"), "unhusk.document"),
+        **dict.fromkeys(("LineBlocks", "Options"), "unhusk.options"),
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'unhusk' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(_HOMES[name]), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -1,0 +1,5 @@
+"""`python -m unhusk`."""
+
+from unhusk.cli import main
+
+main()

@@ -1,0 +1,58 @@
+"""Flags that several commands share. A command takes a set as `settings: Settings = DEFAULT_SETTINGS`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cyclopts import Parameter
+
+from unhusk.options import Favor, Method, Options
+
+if TYPE_CHECKING:
+    from unhusk import Document
+    from unhusk.inputs.pages import RawPage
+
+
+@Parameter(name="*", group="Extraction")
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """How to extract.
+
+    Args:
+        method: `auto` is the learned model, `blocks` the line-block method, `paths` a template alone.
+        template: A file written by `unhusk learn`.
+        favor: Lean toward less furniture (`precision`) or less lost text (`recall`).
+        keep: CSS selectors of elements whose text is always body.
+        drop: CSS selectors of elements to leave out.
+        max_bytes: Refuse a page that is larger than this after decompression.
+        vectors: A word2vec file to rank titles with.
+    """
+
+    method: Method = "auto"
+    template: Path | None = None
+    favor: Favor = "balance"
+    keep: str | None = None
+    drop: str | None = None
+    max_bytes: int = Options().max_bytes
+    vectors: Path | None = None
+
+    def options(self) -> Options:
+        """The flags that belong to `Options`."""
+        return Options(favor=self.favor, keep=self.keep, drop=self.drop, max_bytes=self.max_bytes, vectors=self.vectors)
+
+    def load_template(self) -> Any:
+        """The template that `--template` names, if any."""
+        if self.template is None:
+            return None
+        from unhusk.site import Template
+
+        return Template.load(self.template)
+
+    def extract(self, page: RawPage) -> Document:
+        """Extract one page with these settings."""
+        from unhusk import extract
+
+        return extract(page.content, page.url, page.content_type, self.method, self.load_template(), self.options())
+
+
+DEFAULT_SETTINGS = Settings()

@@ -1,0 +1,1 @@
+"""Turn files, folders, archives, tables and addresses into pages."""
