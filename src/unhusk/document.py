@@ -18,13 +18,15 @@ from unhusk.select.selection import Kind
 
 if TYPE_CHECKING:
     from unhusk.metadata import Metadata
+    from unhusk.site.guide import Guide
+    from unhusk.site.template import Template
 
 type Status = Literal["ok", "empty", "needs_javascript", "blocked", "not_html"]
 
 _DEFAULTS = Options()
 FIELDS = (
     *("url", "title", "authors", "date", "source", "site_name", "description", "language", "image", "next_page"),
-    *("status", "kind", "confidence", "text", "markdown", "html", "comments"),
+    *("status", "kind", "confidence", "template_fits", "text", "markdown", "html", "comments"),
 )
 
 
@@ -49,20 +51,31 @@ class Document:
     _url: str | None
     _method: Method
     _options: Options = field(repr=False)
+    _template: Template | None = field(default=None, repr=False)
 
     @cached_property
     def _page(self) -> Page:
         return read(self._html or "", self._url, self._options.drop)
 
     @cached_property
+    def _guide(self) -> Guide | None:
+        if self._template is None:
+            return None
+        from unhusk.site.guide import Guide
+
+        return Guide(self._template, self._page)
+
+    @cached_property
     def _body(self) -> Body:
+        if self._guide:
+            return find_body(self._page, self._method, self._options, self._guide.select)
         return find_body(self._page, self._method, self._options)
 
     @cached_property
     def _metadata(self) -> Metadata:
         from unhusk.metadata import Metadata
 
-        return Metadata(self._page, self._body, self._options)
+        return Metadata(self._page, self._body, self._options, self._guide.hints() if self._guide else None)
 
     @cached_property
     def status(self) -> Status:
@@ -156,6 +169,11 @@ class Document:
         return self._body.selection.confidence
 
     @cached_property
+    def template_fits(self) -> bool | None:
+        """Whether the template was used. If not, the result is that of the page alone. None without a template."""
+        return self._guide.fits if self._guide else None
+
+    @cached_property
     def blocks(self) -> tuple[Block, ...]:
         """Every block in order, kept or not."""
         page, selection, selector = self._body.page, self._body.selection, SelectorWriter()
@@ -181,7 +199,8 @@ class Document:
 
     def __getstate__(self) -> dict[str, Any]:
         """Pickle the source and the fields computed so far; the parsed tree is rebuilt if it is needed again."""
-        return {name: value for name, value in vars(self).items() if name not in ("_page", "_body", "_metadata")}
+        rebuilt = ("_page", "_guide", "_body", "_metadata")
+        return {name: value for name, value in vars(self).items() if name not in rebuilt}
 
 
 def extract(
@@ -189,7 +208,7 @@ def extract(
     url: str | None = None,
     content_type: str | None = None,
     method: Method = "auto",
-    template: None = None,
+    template: Template | None = None,
     options: Options | None = None,
 ) -> Document:
     """Read a web page.
@@ -212,6 +231,13 @@ def extract(
         raise TypeError(f"page must be bytes or str, not {type(page).__name__}")
     if method not in METHODS:
         raise UnhuskError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
+    if template is not None:
+        from unhusk.site.template import Template
+
+        if not isinstance(template, Template):
+            raise TypeError(f"template must come from learn or Template.load, not be a {type(template).__name__}")
+    elif method == "paths":
+        raise UnhuskError("the paths method needs a template: learn one from two or more pages of the site")
     options = options or _DEFAULTS
     source = decode(page, content_type, options.max_bytes)
-    return Document(source.html, url or source.url, method, options)
+    return Document(source.html, url or source.url, method, options, template)

@@ -48,6 +48,8 @@ class Options:
     """A word2vec file to rank titles with, in place of the built-in table."""
     line_blocks: LineBlocks = LineBlocks()
     """The parameters of `method="blocks"`."""
+    first_set_only: bool = False
+    """With `method="paths"`, a leaf is content only if its path is in the first set."""
 
     def __post_init__(self) -> None:
         if self.favor not in get_args(Favor.__value__):

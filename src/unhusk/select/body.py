@@ -1,5 +1,6 @@
 """From a page and a method to the blocks that make the body."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,8 @@ from unhusk.page.model import Page
 from unhusk.select import line_blocks
 from unhusk.select.selection import Selection
 from unhusk.select.wording import Wording
+
+type Select = Callable[[Page, Wording, Method, Options], Selection]
 
 
 @dataclass(slots=True)
@@ -22,10 +25,15 @@ class Body:
     """The body's blocks in order, without the headline."""
 
 
-def find_body(page: Page, method: Method, options: Options) -> Body:
-    """Run a method, then apply what holds for all of them."""
+def choose(page: Page, wording: Wording, method: Method, options: Options) -> Selection:
+    """Run a method that needs nothing but the page."""
+    return line_blocks.select(page, wording, options.line_blocks)
+
+
+def find_body(page: Page, method: Method, options: Options, select: Select = choose) -> Body:
+    """Run a method, then apply what holds for all of them. Site mode passes a `select` of its own."""
     wording = Wording(page)
-    selection = line_blocks.select(page, wording, options.line_blocks)
+    selection = select(page, wording, method, options)
     if wording.headline >= 0:
         selection.keep[wording.headline] = False
     if options.keep:

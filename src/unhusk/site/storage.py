@@ -1,0 +1,141 @@
+"""The template file. docs/site-mode.md describes the format."""
+
+import json
+import os
+import re
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from unhusk.errors import UnhuskError
+from unhusk.site.leaves import MAX_DEPTH
+from unhusk.site.outline import Node
+
+FORMAT = "unhusk template"
+VERSION = 1
+MAX_BYTES = 32 * 2**20
+_FLAGS = ("varying", "fixed", "author", "date")
+_FINGERPRINT = re.compile("[0-9a-f]{10}")
+
+
+def write(path: str | PathLike[str], fields: dict[str, Any]) -> None:
+    """Write a template's fields beside `path`, then move the file into place."""
+    head = {"format": FORMAT, "version": VERSION} | {name: value for name, value in fields.items() if name != "nodes"}
+    lines = "".join(f"{_json(name)}: {_json(value)},\n" for name, value in head.items())
+    rows = ",\n".join(map(_row, fields["nodes"]))
+    data = f'{{\n{lines}"paths": [\n{rows}\n]\n}}\n'.encode(errors="backslashreplace")  # JSON's escape for a surrogate
+    try:
+        target = Path(path).resolve()
+        draft = target.parent / f".{os.urandom(8).hex()}.tmp"
+        try:
+            with draft.open("xb") as file:
+                if target.is_file():
+                    draft.chmod(target.stat().st_mode)
+                elif target.exists():
+                    raise UnhuskError(f"cannot write the template to {path}: it is not a regular file")
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise UnhuskError(f"cannot write the template to {path}: {error.strerror}") from error
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _row(node: Node) -> str:
+    """A node on a line of its own, indented by its depth, with a further line for each repeat."""
+    indent = " " * node.depth
+    row = _json(
+        {name: value for name, value in node._replace(repeats=())._asdict().items() if value or name == "depth"}
+    )
+    if not node.repeats:
+        return indent + row
+    repeats = ",\n".join(f'{indent}    "{mark:010x}": {_json(text)}' for mark, text in node.repeats)
+    return f'{indent}{row[:-1]}, "repeats": {{\n{repeats}}}}}'
+
+
+def read(path: str | PathLike[str]) -> dict[str, Any]:
+    """A template's fields, checked."""
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise UnhuskError(f"cannot read the template {path}: {error.strerror}") from error
+    if len(data) > MAX_BYTES:
+        raise UnhuskError(f"{path} is not a template: it is over {MAX_BYTES >> 20} MiB")
+    try:
+        record = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise UnhuskError(f"{path} is damaged or not a template: it is not valid JSON ({error})") from error
+    if not isinstance(record, dict) or record.get("format") != FORMAT:
+        raise UnhuskError(f"{path} is not a template; make one with `unhusk learn`")
+    try:
+        if (version := _number(record, "version", 1, 10**9)) > VERSION:
+            raise UnhuskError(
+                f"{path} has template version {version}, and this unhusk reads up to {VERSION}; upgrade it"
+            )
+        return _fields(record)
+    except ValueError as error:
+        raise UnhuskError(f"the template {path} is damaged: {error}") from error
+
+
+def _fields(record: dict[str, Any]) -> dict[str, Any]:
+    _only(record, ("format", "version", "samples", "site_name", "repeats_per_page", "paths"))
+    nodes: list[Node] = []
+    for number, row in enumerate(_typed(record, "paths", list), 1):
+        try:
+            nodes.append(_node(row, min(nodes[-1].depth + 1, MAX_DEPTH) if nodes else 0))
+        except ValueError as error:
+            raise ValueError(f"in path {number}, {error}") from error
+    return {
+        "samples": _number(record, "samples", 2, 10**9),
+        "site_name": None if record.get("site_name") is None else _typed(record, "site_name", str),
+        "repeats_per_page": _number(record, "repeats_per_page", 0, 10**9),
+        "nodes": tuple(nodes),
+    }
+
+
+def _node(row: object, deepest: int) -> Node:
+    if not isinstance(row, dict):
+        raise ValueError("an object is expected")
+    _only(row, Node._fields)
+    defaults: dict[str, Any] = Node._field_defaults | {"repeats": {}}
+    row = defaults | row
+    repeats = _typed(row, "repeats", dict)
+    if not all(_FINGERPRINT.fullmatch(mark) and isinstance(text, str) for mark, text in repeats.items()):
+        raise ValueError('"repeats" must map fingerprints of ten hexadecimal digits to text')
+    if type(row["body"]) not in (int, float) or not 0 <= row["body"] <= 1:
+        raise ValueError('"body" must be a number from 0 to 1')
+    return Node(
+        depth=_number(row, "depth", min(deepest, 1), deepest),
+        step=_typed(row, "step", str),
+        pages=_number(row, "pages", 0, 10**9),
+        body=float(row["body"]),
+        repeats=tuple(sorted((int(mark, 16), text) for mark, text in repeats.items())),
+        **{name: _typed(row, name, bool) for name in _FLAGS},
+    )
+
+
+def _only(record: dict[str, Any], names: tuple[str, ...]) -> None:
+    for name in record:
+        if name not in names:
+            raise ValueError(f"{json.dumps(name[:40])} is not a known key")
+
+
+def _typed(record: dict[str, Any], name: str, kind: type) -> Any:
+    if not isinstance(value := record.get(name), kind):
+        expected = {list: "a list", dict: "an object", str: "text", bool: "true or false"}[kind]
+        raise ValueError(f'"{name}" must be {expected}')
+    return value
+
+
+def _number(record: dict[str, Any], name: str, low: int, high: int) -> int:
+    value = record.get(name)
+    if type(value) is not int or not low <= value <= high:
+        raise ValueError(f'"{name}" must be a whole number from {low} to {high:,}')
+    return value
