@@ -1,4 +1,4 @@
-"""One page is too little work to share out: a BLAS thread pool only costs start-up time and takes the workers' cores."""
+"""One page is too little work to share out: BLAS threads only cost start-up time and take the workers' cores."""
 
 ONE_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"

@@ -17,8 +17,8 @@ class Origin:
     """The `WARC-Record-ID`, or the row's `id` column."""
     fetched: str | None = None
     """When the page was downloaded, in ISO 8601."""
-    truncated: bool = False
-    """The page is known to lack its end."""
+    truncated: str | None = None
+    """Why the page lacks its end, if it is known to."""
 
     def __str__(self) -> str:
         return self.input if self.position is None else f"{self.input}:{self.position}"
@@ -52,14 +52,24 @@ class Failure:
         match error:
             case LimitError():
                 return cls(origin, "too_large", str(error), url)
+            case FetchError():
+                return cls(origin, error.outcome, str(error), url)
             case UnhuskError():
-                return cls(origin, getattr(error, "outcome", "unreadable"), str(error), url)
+                return cls(origin, "unreadable", str(error), url)
             case OSError():
                 return cls(origin, "unreadable", error.strerror or str(error), url)
         return cls(origin, "crashed", f"{type(error).__name__}: {error}", url)
 
     def __str__(self) -> str:
         return f"{self.origin}: {self.reason}"
+
+
+class FetchError(UnhuskError):
+    """An address gave no page."""
+
+    def __init__(self, reason: str, outcome: str = "unreachable") -> None:
+        super().__init__(reason)
+        self.outcome = outcome
 
 
 def too_large(max_bytes: int) -> LimitError:
