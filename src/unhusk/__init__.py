@@ -5,16 +5,18 @@ from typing import TYPE_CHECKING
 
 from unhusk.errors import LimitError, UnhuskError
 
-__all__ = ["Block", "Document", "LimitError", "LineBlocks", "Options", "UnhuskError", "extract"]
+__all__ = ["Block", "Document", "LimitError", "LineBlocks", "Options", "Template", "UnhuskError", "extract", "learn"]
 
 if TYPE_CHECKING:
     from unhusk.document import Block, Document, extract
     from unhusk.options import LineBlocks, Options
+    from unhusk.site import Template, learn
 else:
     # Names load on first use, so that `unhusk --help` and a batch's parent process never pay for NumPy.
     _HOMES = {
         **dict.fromkeys(("Block", "Document", "extract"), "unhusk.document"),
         **dict.fromkeys(("LineBlocks", "Options"), "unhusk.options"),
+        **dict.fromkeys(("Template", "learn"), "unhusk.site"),
     }
 
     def __getattr__(name: str) -> object:

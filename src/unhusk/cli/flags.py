@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from cyclopts import Parameter
 
 from unhusk.options import Favor, Method, Options
 
 if TYPE_CHECKING:
-    from unhusk import Document
+    from unhusk import Document, Template
     from unhusk.inputs.pages import RawPage
 
 
@@ -40,7 +40,7 @@ class Settings:
         """The flags that belong to `Options`."""
         return Options(favor=self.favor, keep=self.keep, drop=self.drop, max_bytes=self.max_bytes, vectors=self.vectors)
 
-    def load_template(self) -> Any:
+    def load_template(self) -> Template | None:
         """The template that `--template` names, if any."""
         if self.template is None:
             return None

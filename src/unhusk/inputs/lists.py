@@ -84,7 +84,9 @@ def listed_urls(content: bytes, url: str, content_type: str | None, max_bytes: i
     with suppress(zlib.error):
         start = zlib.decompressobj(wbits=31).decompress(start, 4096)
     prefix, root = _root(start)
-    if root not in _SITEMAPS + _FEEDS and not is_url(start.removeprefix(b"\xef\xbb\xbf").lstrip()[:8].decode("latin-1")):
+    if root not in _SITEMAPS + _FEEDS and not is_url(
+        start.removeprefix(b"\xef\xbb\xbf").lstrip()[:8].decode("latin-1")
+    ):
         return None
     charset = (content_type or "").partition(";")[2]
     text = decode(content, f"text/xml;{charset}", max_bytes).html or ""
@@ -93,7 +95,9 @@ def listed_urls(content: bytes, url: str, content_type: str | None, max_bytes: i
 
         links = [entry.link or "" for entry in parsed.entries] if (parsed := feed(text)) else []
     elif root in _SITEMAPS:
-        links = [_text(raw) for raw in re.findall(rf"<{re.escape(prefix.decode())}loc>\s*((?:<!\[CDATA\[)?[^<]*)", text)]
+        links = [
+            _text(raw) for raw in re.findall(rf"<{re.escape(prefix.decode())}loc>\s*((?:<!\[CDATA\[)?[^<]*)", text)
+        ]
     else:  # the sitemap protocol's text format
         links = text.lstrip("\ufeff").split()
         if not all(map(is_url, links)):

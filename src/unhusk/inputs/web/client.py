@@ -69,7 +69,9 @@ class Client:
         watch, host = Guard(url, trust), self._host(url.host)
         if self._polite and not is_robots:
             robots = url.copy_with(raw_path=b"/robots.txt")
-            await host.check_robots(without_password(str(url)), f"{trust} {robots}", lambda: self._robots(robots, trust))
+            await host.check_robots(
+                without_password(str(url)), f"{trust} {robots}", lambda: self._robots(robots, trust)
+            )
         tries = 0
         while True:
             if not is_robots:
@@ -102,7 +104,9 @@ class Client:
             try:
                 cookies.extract_cookies(response)
                 content = bytearray()
-                if response.is_success and not response.headers.get("content-type", "").lower().startswith(_NEVER_PAGES):
+                if response.is_success and not response.headers.get("content-type", "").lower().startswith(
+                    _NEVER_PAGES
+                ):
                     async for chunk in response.aiter_bytes():  # decompressed, at most 1 MiB at a time
                         content += chunk
                         if len(content) > limit:
