@@ -25,7 +25,7 @@ class Guide:
     def select(self, page: Page, wording: Wording, method: Method, options: Options) -> Selection:
         """Choose the body."""
         if self.fits and method == "paths":
-            return paths.select(self.match, options.first_set_only)
+            return paths.select(self.match, wording.headline, options.first_set_only)
         selection = choose(page, wording, "auto" if method == "paths" else method, options)
         if self.fits:
             selection.keep &= ~self.match.repeated

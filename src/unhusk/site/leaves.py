@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from unhusk.page.model import Page
 
+BITS = 40
+"""The size of a fingerprint. A pattern is one integer: the number of a path, then a fingerprint."""
 MAX_DEPTH = 100
 """An element nested deeper than this shares its parent's path."""
 
@@ -62,6 +64,18 @@ def read_leaves(page: Page) -> Leaves:
     return Leaves(node_parents, markups, node_of[page.owners], fingerprints(page.runs, page.starts, page.stops))
 
 
+def openings(page: Page) -> list[str]:
+    """The first characters of each block, as they are in the source."""
+    runs: list[str] = page.runs
+    return ["".join(runs[start:stop]).lstrip()[:100] for start, stop in zip(page.starts, page.stops, strict=True)]
+
+
+def excerpt(opening: str) -> str:
+    """The words that stand beside a fingerprint in a template, for people to read."""
+    text = " ".join(opening.split())
+    return text if len(text) <= 60 else text[:59] + "…"
+
+
 @cython.boundscheck(False)
 @cython.wraparound(False)
 def fingerprints(runs: list[str], starts: list[int], stops: list[int]) -> NDArray[np.int64]:
@@ -72,7 +86,7 @@ def fingerprints(runs: list[str], starts: list[int], stops: list[int]) -> NDArra
     run: cython.Py_ssize_t
     letter: cython.Py_UCS4
     text: str
-    mask: cython.longlong = (1 << 40) - 1
+    mask: cython.longlong = (1 << BITS) - 1
     for block in range(len(starts)):
         state: cython.longlong = 1
         for run in range(cython.cast(cython.Py_ssize_t, starts[block]), cython.cast(cython.Py_ssize_t, stops[block])):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unhusk.page.model import Page
-from unhusk.site.leaves import Leaves, Markup, read_leaves
+from unhusk.site.leaves import BITS, Leaves, Markup, read_leaves
 from unhusk.site.names import step_of
 from unhusk.site.outline import Index
 from unhusk.site.template import Template
@@ -32,7 +32,7 @@ class Match:
         self._leaves = read_leaves(page)
         self.nodes: NDArray[np.intc] = _locate(template.index, self._leaves)[self._leaves.nodes]
         """Each block's node in the template, or -1."""
-        patterns = (self.nodes.astype(np.int64) << 40 | self._leaves.prints).tolist()
+        patterns = (self.nodes.astype(np.int64) << BITS | self._leaves.prints).tolist()
         known = template.index.patterns
         self.repeated: NDArray[np.bool_] = np.array([pattern in known for pattern in patterns], np.bool_)
         self.fits = len(known.intersection(patterns)) >= max(FIT * template.repeats_per_page, 1)

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from unhusk.site.leaves import BITS
+
 
 class Node(NamedTuple):
     """The last step of a path, and what the samples showed about the leaves on that path."""
@@ -44,4 +46,6 @@ class Index:
         self.body = np.array([node.body for node in rows])
         self.author = np.array([node.author for node in rows])
         self.date = np.array([node.date for node in rows])
-        self.patterns = frozenset(number << 40 | mark for number, node in enumerate(nodes) for mark, _ in node.repeats)
+        self.patterns = frozenset(
+            number << BITS | mark for number, node in enumerate(nodes) for mark, _ in node.repeats
+        )

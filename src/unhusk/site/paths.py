@@ -1,23 +1,75 @@
 """The reference-path method: the body is the longest inner node all of whose leaves are content."""
 
+import cython
 import numpy as np
+from numpy.typing import NDArray
 
+from unhusk.page.model import Page
 from unhusk.select.selection import Selection
 from unhusk.site.match import Match
 
+PARAGRAPHS = 0.1
+"""A node holds paragraphs if this share of the page's content lies in lines directly under it."""
+STORY = 0.25
+"""If no node has this share directly under it, the content is spread over sections."""
 
-def select(match: Match, first_set_only: bool) -> Selection:
-    """Steps 1 to 3 of extraction."""
+
+def select(match: Match, headline: int, first_set_only: bool) -> Selection:
+    """Steps 1 to 3 of extraction. A block scores 1 in the body, and 0.25 if it is content that lies elsewhere."""
     page, index = match.page, match.template.index
+    sizes = np.array(page.sizes)
     content = index.varying[match.nodes]
     if not first_set_only:
         content |= ~index.fixed[match.nodes]
-    first, end = np.array(page.first_block), np.array(page.end_block)
-    against = np.append(0, np.cumsum(~content & ~match.repeated))
-    content &= ~match.repeated
-    text = np.append(0, np.cumsum(content * page.sizes))
-    best = np.argmax((text[end] - text[first]) * (against[end] == against[first]))
+    prunable = match.repeated | (np.array(page.link_sizes) * 2 > sizes)
+    if headline >= 0:
+        prunable[headline] = True
+    foreign = ~content & ~prunable
+    content &= ~prunable
+
+    first, end = np.array(page.first_block, np.intc), np.array(page.end_block, np.intc)
+
+    def under(values: NDArray[np.generic]) -> NDArray[np.int64]:
+        """Each element's sum over its leaves."""
+        running = np.append(0, np.cumsum(values, dtype=np.int64))
+        return running[end] - running[first]
+
+    text = under(content * sizes)
+    direct = np.bincount(_holders(page, end - first), content * sizes, len(text))
+    pruning = direct >= max(PARAGRAPHS * text[0], 1)
+    if direct.max() < STORY * text[0]:
+        pruning[np.flatnonzero(text * 2 > text[0])[-1]] = True
+    text *= (under(foreign) == 0) & ~_unpruned(page, prunable, pruning)
     keep = np.zeros(len(page), np.bool_)
-    if against[end[best]] == against[first[best]]:
+    best = text.argmax()
+    if text[best]:
         keep[first[best] : end[best]] = content[first[best] : end[best]]
     return Selection(np.where(keep, 1.0, 0.25 * content), keep)
+
+
+def _holders(page: Page, leaf_counts: NDArray[np.intc]) -> NDArray[np.intc]:
+    """For each leaf, the nearest element that holds another leaf too."""
+    parents: list[int] = page.parents
+    counts: cython.int[::1] = leaf_counts
+    result = np.zeros(len(parents), np.intc)
+    holders: cython.int[::1] = result
+    element: cython.Py_ssize_t
+    for element in range(1, len(parents)):
+        holders[element] = element if counts[element] > 1 else holders[parents[element]]
+    return result[page.boxes]
+
+
+def _unpruned(page: Page, prunable: NDArray[np.bool_], pruning: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The elements that still hold a prunable leaf, once those under the `pruning` elements have gone."""
+    parents: list[int] = page.parents
+    result = np.zeros(len(parents), np.bool_)
+    result[np.array(page.owners)[prunable]] = True
+    holds: cython.uchar[::1] = result.view(np.uint8)
+    prunes: cython.uchar[::1] = pruning.view(np.uint8)
+    element: cython.Py_ssize_t
+    for element in range(len(parents) - 1, -1, -1):
+        if prunes[element]:
+            holds[element] = 0
+        elif holds[element] and element:
+            holds[parents[element]] = 1
+    return result
