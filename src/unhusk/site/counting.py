@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unhusk.site.leaves import BITS, Markup, excerpt
-from unhusk.site.names import stable_names, step_of
-from unhusk.site.outline import Node
+from unhusk.site.names import stable_names, spell
+from unhusk.site.index import Place
 from unhusk.site.samples import Sample
 
 MAX_PATHS = 2000
@@ -17,13 +17,13 @@ MAX_REPEATS = 5000
 
 
 class Tally:
-    """One tree of the paths of all samples, with the patterns on them."""
+    """The paths of all samples, numbered, with the patterns on them."""
 
     def __init__(self, samples: list[Sample], first_threshold: int, second_threshold: int) -> None:
         self.samples = samples
-        self._numbers: dict[tuple[int, str], int] = {}
-        self._steps: dict[Markup, str] = {}
-        self._stable = stable_names([sample.leaves.markup for sample in samples])
+        self._numbers: dict[str, int] = {}
+        self._steps: dict[Markup, tuple[str, bool]] = {}
+        self._stable = stable_names([sample.leaves for sample in samples])
         self._presence: Counter[int] = Counter()
         self.paths = [self._add(sample) for sample in samples]
         """For each sample, the path of each block."""
@@ -44,36 +44,25 @@ class Tally:
             )
 
     def _add(self, sample: Sample) -> NDArray[np.int64]:
-        numbers, steps = self._numbers, self._steps
-        found: list[int] = []
-        for parent, markup in zip(sample.leaves.parents, sample.leaves.markup, strict=True):
-            if (step := steps.get(markup)) is None:
-                step = steps[markup] = step_of(markup, self._stable)
-            found.append(numbers.setdefault((found[parent] if found else -1, step), len(numbers)))
+        numbers, spelled = self._numbers, spell(sample.leaves, self._stable, self._steps)
+        found = [numbers.setdefault(path, len(numbers)) for path in spelled.values()]
         self._presence.update(set(found))
-        return np.array(found, np.int64)[sample.leaves.nodes]
+        paths = np.zeros(len(sample.leaves.parents), np.int64)
+        paths[list(spelled)] = found
+        return paths[sample.leaves.nodes]
 
-    def outline(self, authors: set[int], dates: set[int]) -> tuple[Node, ...]:
-        """The template's nodes in depth-first order, given the paths that hold authors and dates."""
+    def places(self, authors: set[int], dates: set[int]) -> tuple[Place, ...]:
+        """The template's paths, given those that hold authors and dates."""
         pages, body = self._votes()
         repeats = defaultdict(list)
         for pattern in sorted(self._openings, key=self._counts.__getitem__, reverse=True)[:MAX_REPEATS]:
             repeats[pattern >> BITS].append((pattern & (1 << BITS) - 1, excerpt(self._openings[pattern])))
-        fixed = {pattern >> BITS for pattern in self._openings}
-        # A parent is in as many samples as its child, and has a lower number, so it is never the one cut.
-        kept = set(sorted(range(len(self._numbers)), key=self._presence.__getitem__, reverse=True)[:MAX_PATHS])
-        children = defaultdict(list)
-        for (parent, step), path in self._numbers.items():
-            if path in kept:
-                children[parent].append((step, path))
-        nodes, waiting = [], [(0, "html", 0)]
-        while waiting:
-            depth, step, path = waiting.pop()
-            facts = (pages[path] > 0, path in fixed, pages[path], body[path], path in authors, path in dates)
-            nodes.append(Node(depth, step, *facts, tuple(sorted(repeats.get(path, ())))))
-            if path in children:
-                waiting += [(depth + 1, *child) for child in sorted(children[path], reverse=True)]
-        return tuple(nodes)
+        names = list(self._numbers)
+        places = [
+            Place(names[path], pages[path], body[path], path in authors, path in dates, tuple(sorted(repeats[path])))
+            for path, _ in self._presence.most_common(MAX_PATHS)
+        ]
+        return tuple(sorted(places))
 
     def _votes(self) -> tuple[list[int], list[float]]:
         """For each path, the number of samples with their own text on it, and the mean of that text's scores."""

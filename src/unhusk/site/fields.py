@@ -20,7 +20,7 @@ def site_name(titles: list[str]) -> str | None:
     return None
 
 
-def places(tally: Tally, options: Options) -> tuple[set[int], set[int]]:
+def positions(tally: Tally, options: Options) -> tuple[set[int], set[int]]:
     """The paths on which two or more samples show their authors, and those for their dates."""
     from unhusk.metadata import Metadata
 

@@ -38,6 +38,6 @@ class Guide:
 
         if not self.fits:
             return None
-        template, nodes = self.match.template, self.match.nodes
-        authors, dates = template.index.author[nodes].nonzero()[0], template.index.date[nodes].nonzero()[0]
+        template, places = self.match.template, self.match.places
+        authors, dates = template.index.author[places].nonzero()[0], template.index.date[places].nonzero()[0]
         return Hints(template.site_name, authors.tolist(), dates.tolist())

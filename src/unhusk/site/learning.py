@@ -56,5 +56,5 @@ def learn(
         samples=len(samples),
         site_name=fields.site_name([sample.title for sample in samples]),
         repeats_per_page=repeats[len(repeats) // 4],
-        nodes=tally.outline(*fields.places(tally, options)),
+        places=tally.places(*fields.positions(tally, options)),
     )

@@ -10,8 +10,6 @@ from unhusk.page.model import Page
 
 BITS = 40
 """The size of a fingerprint. A pattern is one integer: the number of a path, then a fingerprint."""
-MAX_DEPTH = 100
-"""An element nested deeper than this shares its parent's path."""
 
 Markup = tuple[str, str, str]
 """An element's tag, its `class`, and its `id`, `role` and `itemprop`."""
@@ -39,20 +37,14 @@ def read_leaves(page: Page) -> Leaves:
     ends: list[int] = page.end_block
     node_of = np.zeros(len(tags), np.intc)
     nodes: cython.int[::1] = node_of
-    depths: cython.int[::1] = np.zeros(len(tags), np.intc)
     known: dict[tuple[int, Markup], int] = {}
     node_parents: list[int] = [-1]
     markups: list[Markup] = [("html", "", "")]
-    deepest: cython.int = MAX_DEPTH
     element: cython.Py_ssize_t
     for element in range(1, len(tags)):
         if not ends[element]:
             continue
         parent: cython.Py_ssize_t = parents[element]
-        depths[element] = depths[parent] + 1
-        if depths[element] > deepest:
-            nodes[element] = nodes[parent]
-            continue
         # The names on <body> describe the page, not a place in it.
         markup = (tags[element], names[classes[element]], marks.get(element, "")) if parent else (tags[element], "", "")
         above = int(nodes[parent])

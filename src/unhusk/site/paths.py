@@ -18,9 +18,9 @@ def select(match: Match, headline: int, first_set_only: bool) -> Selection:
     """Steps 1 to 3 of extraction. A block scores 1 in the body, and 0.25 if it is content that lies elsewhere."""
     page, index = match.page, match.template.index
     sizes = np.array(page.sizes)
-    content = index.varying[match.nodes]
+    content = index.varying[match.places] > 0
     if not first_set_only:
-        content |= ~index.fixed[match.nodes]
+        content |= ~index.fixed[match.places]
     prunable = match.repeated | (np.array(page.link_sizes) * 2 > sizes)
     if headline >= 0:
         prunable[headline] = True
@@ -55,7 +55,8 @@ def _holders(page: Page, leaf_counts: NDArray[np.intc]) -> NDArray[np.intc]:
     holders: cython.int[::1] = result
     element: cython.Py_ssize_t
     for element in range(1, len(parents)):
-        holders[element] = element if counts[element] > 1 else holders[parents[element]]
+        parent: cython.Py_ssize_t = parents[element]
+        holders[element] = element if counts[element] > 1 else holders[parent]
     return result[page.boxes]
 
 
@@ -71,5 +72,6 @@ def _unpruned(page: Page, prunable: NDArray[np.bool_], pruning: NDArray[np.bool_
         if prunes[element]:
             holds[element] = 0
         elif holds[element] and element:
-            holds[parents[element]] = 1
+            parent: cython.Py_ssize_t = parents[element]
+            holds[parent] = 1
     return result

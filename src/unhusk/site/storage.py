@@ -8,22 +8,22 @@ from pathlib import Path
 from typing import Any
 
 from unhusk.errors import UnhuskError
-from unhusk.site.leaves import MAX_DEPTH
-from unhusk.site.outline import Node
+from unhusk.site.index import Place
 
 FORMAT = "unhusk template"
 VERSION = 1
 MAX_BYTES = 32 * 2**20
-_FLAGS = ("varying", "fixed", "author", "date")
 _FINGERPRINT = re.compile("[0-9a-f]{10}")
 
 
 def write(path: str | PathLike[str], fields: dict[str, Any]) -> None:
     """Write a template's fields beside `path`, then move the file into place."""
-    head = {"format": FORMAT, "version": VERSION} | {name: value for name, value in fields.items() if name != "nodes"}
+    head = {"format": FORMAT, "version": VERSION} | {name: value for name, value in fields.items() if name != "places"}
     lines = "".join(f"{_json(name)}: {_json(value)},\n" for name, value in head.items())
-    rows = ",\n".join(map(_row, fields["nodes"]))
-    data = f'{{\n{lines}"paths": [\n{rows}\n]\n}}\n'.encode(errors="backslashreplace")  # JSON's escape for a surrogate
+    rows = ",\n".join(map(_row, fields["places"]))
+    data = f'{{\n{lines}"paths": {{\n{rows}\n}}\n}}\n'.encode(
+        errors="backslashreplace"
+    )  # JSON's escape for a surrogate
     try:
         target = Path(path).resolve()
         draft = target.parent / f".{os.urandom(8).hex()}.tmp"
@@ -47,16 +47,21 @@ def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _row(node: Node) -> str:
-    """A node on a line of its own, indented by its depth, with a further line for each repeat."""
-    indent = " " * node.depth
-    row = _json(
-        {name: value for name, value in node._replace(repeats=())._asdict().items() if value or name == "depth"}
-    )
-    if not node.repeats:
-        return indent + row
-    repeats = ",\n".join(f'{indent}    "{mark:010x}": {_json(text)}' for mark, text in node.repeats)
-    return f'{indent}{row[:-1]}, "repeats": {{\n{repeats}}}}}'
+def _row(place: Place) -> str:
+    """A path on a line of its own, with a further line for each repeat."""
+    facts = [
+        f'"{name}": {_json(value)}' for name, value in place._replace(path="", repeats=())._asdict().items() if value
+    ]
+    if place.repeats:
+        repeats = ",\n".join(f'    "{mark:010x}": {_json(text)}' for mark, text in place.repeats)
+        facts.append(f'"repeats": {{\n{repeats}}}')
+    return f"  {_json(place.path)}: {{{', '.join(facts)}}}"
+
+
+def is_template(path: Path) -> bool:
+    """Whether a file starts as a template does, even a damaged or a newer one."""
+    with path.open("rb") as file:
+        return f'"{FORMAT}"'.encode() in file.read(200)
 
 
 def read(path: str | PathLike[str]) -> dict[str, Any]:
@@ -75,7 +80,7 @@ def read(path: str | PathLike[str]) -> dict[str, Any]:
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise UnhuskError(f"{path} is not a template; make one with `unhusk learn`")
     try:
-        if (version := _number(record, "version", 1, 10**9)) > VERSION:
+        if (version := _number(record, "version", 1)) > VERSION:
             raise UnhuskError(
                 f"{path} has template version {version}, and this unhusk reads up to {VERSION}; upgrade it"
             )
@@ -86,38 +91,38 @@ def read(path: str | PathLike[str]) -> dict[str, Any]:
 
 def _fields(record: dict[str, Any]) -> dict[str, Any]:
     _only(record, ("format", "version", "samples", "site_name", "repeats_per_page", "paths"))
-    nodes: list[Node] = []
-    for number, row in enumerate(_typed(record, "paths", list), 1):
+    places = []
+    for path, row in _typed(record, "paths", dict).items():
         try:
-            nodes.append(_node(row, min(nodes[-1].depth + 1, MAX_DEPTH) if nodes else 0))
+            places.append(_place(path, row))
         except ValueError as error:
-            raise ValueError(f"in path {number}, {error}") from error
+            raise ValueError(f"at the path {json.dumps(path[:200])}, {error}") from error
     return {
-        "samples": _number(record, "samples", 2, 10**9),
+        "samples": _number(record, "samples", 2),
         "site_name": None if record.get("site_name") is None else _typed(record, "site_name", str),
-        "repeats_per_page": _number(record, "repeats_per_page", 0, 10**9),
-        "nodes": tuple(nodes),
+        "repeats_per_page": _number(record, "repeats_per_page", 0),
+        "places": tuple(sorted(places)),
     }
 
 
-def _node(row: object, deepest: int) -> Node:
+def _place(path: str, row: object) -> Place:
     if not isinstance(row, dict):
         raise ValueError("an object is expected")
-    _only(row, Node._fields)
-    defaults: dict[str, Any] = Node._field_defaults | {"repeats": {}}
+    _only(row, Place._fields[1:])
+    defaults: dict[str, Any] = Place._field_defaults | {"repeats": {}}
     row = defaults | row
     repeats = _typed(row, "repeats", dict)
     if not all(_FINGERPRINT.fullmatch(mark) and isinstance(text, str) for mark, text in repeats.items()):
         raise ValueError('"repeats" must map fingerprints of ten hexadecimal digits to text')
     if type(row["body"]) not in (int, float) or not 0 <= row["body"] <= 1:
         raise ValueError('"body" must be a number from 0 to 1')
-    return Node(
-        depth=_number(row, "depth", min(deepest, 1), deepest),
-        step=_typed(row, "step", str),
-        pages=_number(row, "pages", 0, 10**9),
+    return Place(
+        path=path,
+        varying=_number(row, "varying", 0),
         body=float(row["body"]),
+        author=_typed(row, "author", bool),
+        date=_typed(row, "date", bool),
         repeats=tuple(sorted((int(mark, 16), text) for mark, text in repeats.items())),
-        **{name: _typed(row, name, bool) for name in _FLAGS},
     )
 
 
@@ -129,13 +134,13 @@ def _only(record: dict[str, Any], names: tuple[str, ...]) -> None:
 
 def _typed(record: dict[str, Any], name: str, kind: type) -> Any:
     if not isinstance(value := record.get(name), kind):
-        expected = {list: "a list", dict: "an object", str: "text", bool: "true or false"}[kind]
+        expected = {dict: "an object", str: "text", bool: "true or false"}[kind]
         raise ValueError(f'"{name}" must be {expected}')
     return value
 
 
-def _number(record: dict[str, Any], name: str, low: int, high: int) -> int:
+def _number(record: dict[str, Any], name: str, low: int) -> int:
     value = record.get(name)
-    if type(value) is not int or not low <= value <= high:
-        raise ValueError(f'"{name}" must be a whole number from {low} to {high:,}')
+    if type(value) is not int or not low <= value <= 10**9:
+        raise ValueError(f'"{name}" must be a whole number from {low} to a billion')
     return value

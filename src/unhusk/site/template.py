@@ -6,7 +6,7 @@ from os import PathLike
 from typing import Any, Self
 
 from unhusk.site import storage
-from unhusk.site.outline import Index, Node
+from unhusk.site.index import Index, Place
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,8 @@ class Template:
     site_name: str | None
     repeats_per_page: int
     """The number of repeated lines that a sample has, at the low end. A page with far fewer does not fit."""
-    nodes: tuple[Node, ...] = field(repr=False)
-    """The tree of paths in depth-first order."""
+    places: tuple[Place, ...] = field(repr=False)
+    """Sorted by path."""
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the template as JSON. The file is replaced whole or not at all."""
@@ -37,7 +37,7 @@ class Template:
     @cached_property
     def index(self) -> Index:
         """The tables that pages are matched against."""
-        return Index(self.nodes)
+        return Index(self.places)
 
     def __getstate__(self) -> dict[str, Any]:
         """The fields, without the index."""
