@@ -6,9 +6,9 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from unhusk.site.leaves import BITS, Markup, excerpt
-from unhusk.site.names import stable_names, spell
 from unhusk.site.index import Place
+from unhusk.site.leaves import BITS, Markup, excerpt
+from unhusk.site.names import spell, stable_names
 from unhusk.site.samples import Sample
 
 MAX_PATHS = 2000
