@@ -1,0 +1,115 @@
+"""Fit the weights that choose the title, the authors and the date: `python -m training.metadata CORPUS`."""
+
+import argparse
+import json
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import optimize, sparse
+
+from benchmarks.corpus import Labelled, load
+from benchmarks.scoring import words
+from unhusk.metadata.authors import author_mentions
+from unhusk.metadata.clues import Clues
+from unhusk.metadata.published import date_mentions
+from unhusk.metadata.ranking import FLOOR, WEIGHTS, Mention
+from unhusk.metadata.site import Site
+from unhusk.metadata.titles import title_mentions
+from unhusk.metadata.vectors import load_vectors
+from unhusk.options import Options
+from unhusk.page.walk import read
+from unhusk.select.body import find_body
+
+FIELDS = ("title", "author", "date")
+FLOORS = {"title": -30.0, "author": -1.5, "date": -1.5}
+PENALTY = 1.0
+FEWEST_PAGES = 3
+EXHAUSTIVE_SETS = ("wcxb",)
+"""Sets whose labellers looked for every field, so that a page without a label probably has no value."""
+
+
+@dataclass
+class Example:
+    """A page's labels and its mentions of each field."""
+
+    labels: Labelled
+    mentions: dict[str, list[Mention[Any]]]
+
+    def is_right(self, field: str, value: object) -> bool:
+        """Whether a value has exactly the label's words."""
+        text = " ".join(value) if isinstance(value, tuple) else str(value)
+        return sorted(words(text)) == sorted(words(self.labels.get(field, "")))
+
+    def is_blank(self, field: str) -> bool:
+        """Whether the labellers found no value."""
+        return field not in self.labels and self.labels["set"] in EXHAUSTIVE_SETS
+
+
+def examples_of(pages: Iterable[Labelled]) -> list[Example]:
+    """Find the mentions, as extraction does."""
+    examples = []
+    for labelled in pages:
+        page = read(labelled.pop("html"), labelled["url"])
+        clues = Clues(page, find_body(page, "auto", Options()))
+        site = Site(clues)
+        found = (
+            title_mentions(clues, site, load_vectors(None)),
+            author_mentions(clues, site),
+            date_mentions(clues, site.host),
+        )
+        examples.append(Example(labelled, dict(zip(FIELDS, found, strict=True))))
+    return examples
+
+
+def fit(examples: list[Example], field: str) -> dict[str, float]:
+    """Maximise the likelihood of the right mentions, or of "none of them", whose odds are 1, where none is right."""
+    examples = [one for one in examples if one.mentions[field] and (field in one.labels or one.is_blank(field))]
+    rows = [
+        (number, one.is_right(field, mention.value), Counter(mention.features) | Counter(), dict(mention.measures))
+        for number, one in enumerate(examples)
+        for mention in one.mentions[field]
+    ]
+    pages = np.array([row[0] for row in rows])
+    right = np.array([row[1] for row in rows])
+    values = [{**row[2], **row[3]} for row in rows]
+    seen = Counter(name for _, name in {(page, name) for page, row in zip(pages, values, strict=True) for name in row})
+    columns = {name: index for index, name in enumerate(sorted(name for name in seen if seen[name] >= FEWEST_PAGES))}
+    cells = [
+        (index, columns[name], size)
+        for index, row in enumerate(values)
+        for name, size in row.items()
+        if name in columns
+    ]
+    at_row, at_column, sizes = zip(*cells, strict=True)
+    matrix = sparse.csr_array((sizes, (at_row, at_column)), (len(rows), len(columns)), float)
+    unanswered = np.bincount(pages, right) == 0
+    shares = np.where(unanswered, 0.5, 1.0)
+
+    def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        odds = np.exp((matrix @ weights).clip(-50, 50))
+        total, wanted = np.bincount(pages, odds) + 1, np.bincount(pages, odds * right) + unanswered
+        slopes = shares[pages] * odds * (1 / total[pages] - right / wanted[pages])
+        value = shares @ np.log(total / wanted) + PENALTY * weights @ weights / 2
+        return value, matrix.T @ slopes + PENALTY * weights
+
+    weights = optimize.minimize(loss, np.zeros(len(columns)), jac=True, method="L-BFGS-B").x
+    return {FLOOR: FLOORS[field], **dict(zip(columns, weights.round(2).tolist(), strict=True))}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Fit the weights that choose the title, the authors and the date.")
+    parser.add_argument("corpus", type=Path, help="a folder of train-*.jsonl.zst")
+    parser.add_argument("--output", type=Path, default=WEIGHTS)
+    arguments = parser.parse_args()
+    examples = examples_of(load(arguments.corpus, "train-*"))
+    weights = {field: fit(examples, field) for field in FIELDS}
+    arguments.output.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
