@@ -5,10 +5,26 @@ from typing import TYPE_CHECKING
 
 from unhusk.errors import LimitError, UnhuskError
 
-__all__ = ["Block", "Document", "LimitError", "LineBlocks", "Options", "Template", "UnhuskError", "extract", "learn"]
+__all__ = [
+    "Block",
+    "Document",
+    "LimitError",
+    "LineBlocks",
+    "Options",
+    "RawPage",
+    "Template",
+    "UnhuskError",
+    "extract",
+    "extract_many",
+    "learn",
+    "read_pages",
+]
 
 if TYPE_CHECKING:
+    from unhusk.batch.many import extract_many
     from unhusk.document import Block, Document, extract
+    from unhusk.inputs.pages import RawPage
+    from unhusk.inputs.stream import read_pages
     from unhusk.options import LineBlocks, Options
     from unhusk.site import Template, learn
 else:
@@ -17,6 +33,9 @@ else:
         **dict.fromkeys(("Block", "Document", "extract"), "unhusk.document"),
         **dict.fromkeys(("LineBlocks", "Options"), "unhusk.options"),
         **dict.fromkeys(("Template", "learn"), "unhusk.site"),
+        "extract_many": "unhusk.batch.many",
+        "read_pages": "unhusk.inputs.stream",
+        "RawPage": "unhusk.inputs.pages",
     }
 
     def __getattr__(name: str) -> object:

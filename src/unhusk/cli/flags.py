@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+from unhusk.batch.records import Extraction
+from unhusk.inputs.reading import Reading
 from unhusk.options import Favor, Method, Options
 
 if TYPE_CHECKING:
@@ -50,9 +52,29 @@ class Settings:
 
     def extract(self, page: RawPage) -> Document:
         """Extract one page with these settings."""
-        from unhusk import extract
-
-        return extract(page.content, page.url, page.content_type, self.method, self.load_template(), self.options())
+        return Extraction(self.method, self.load_template(), self.options()).document(page)
 
 
-DEFAULT_SETTINGS = Settings()
+@Parameter(name="*", group="Fetching")
+@dataclass(frozen=True, kw_only=True)
+class Fetching:
+    """How to fetch a URL.
+
+    Args:
+        follow: Fetch the later parts of a paged article too, and join them.
+        timeout: Seconds for one request, from connecting to the last byte.
+        retries: Further tries after a lost connection or a passing HTTP error.
+        user_agent: The `User-Agent` header.
+    """
+
+    follow: Annotated[bool, Parameter(negative=())] = False
+    timeout: float = Reading().timeout
+    retries: int = Reading().retries
+    user_agent: str = Reading().user_agent
+
+    def reading(self, max_bytes: int) -> Reading:
+        """The flags as the readers take them."""
+        return Reading(max_bytes=max_bytes, **vars(self))
+
+
+DEFAULT_SETTINGS, DEFAULT_FETCHING = Settings(), Fetching()

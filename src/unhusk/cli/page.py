@@ -3,7 +3,7 @@
 from typing import Literal
 
 from unhusk.cli.argument import read_page
-from unhusk.cli.flags import DEFAULT_SETTINGS, Settings
+from unhusk.cli.flags import DEFAULT_FETCHING, DEFAULT_SETTINGS, Fetching, Settings
 from unhusk.cli.messages import say
 
 
@@ -14,6 +14,7 @@ def page(
     format: Literal["text", "markdown", "html", "json"] = "text",
     url: str | None = None,
     settings: Settings = DEFAULT_SETTINGS,
+    fetching: Fetching = DEFAULT_FETCHING,
 ) -> None:
     """A web page in, its content out.
 
@@ -22,7 +23,8 @@ def page(
         format: What to print. `json` has the title, authors, date and every other field.
         url: The page's address, which makes its links absolute.
     """
-    document = settings.extract(read_page(page, url, settings.max_bytes))
+    raw = read_page(page, url, settings.max_bytes, fetching.reading(settings.max_bytes))
+    document = settings.extract(raw)
     if format == "json":
         import json
 
@@ -30,4 +32,6 @@ def page(
     elif body := getattr(document, format):
         print(body.removesuffix("\n"))
     if document.status != "ok":
-        say(f"no content in {page}: its status is {document.status}")
+        say(f"no content in {raw.origin}: its status is {document.status}")
+    if raw.origin.truncated:
+        say(f"the article lacks its end: {raw.origin.truncated}")

@@ -23,6 +23,8 @@ def read_archive(source: Input, reading: Reading, start: Mark = START) -> Genera
                 if position > start.passed:
                     yield entry
     except Exception as error:  # each decompressor has exceptions of its own
-        if position >= start.passed:
+        if (position or start.passed) and (isinstance(error, MemoryError) or getattr(error, "errno", None)):
+            raise  # the machine failed, not the file, so a later run can still have these pages
+        if position >= start.passed:  # or else an earlier stretch has this failure
             reason = f"the file cannot be read from here on: {getattr(error, 'strerror', None) or error}"
             yield failed(position + 1, Failure(Origin(source.name, position + 1), "unreadable", reason))

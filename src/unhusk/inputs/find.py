@@ -1,5 +1,7 @@
 """List what the INPUTS of a command stand for, without reading the pages."""
 
+# ruff: noqa: PTH  (plain strings are several times faster than `Path`, and listing is most of a batch parent's work)
+
 import glob
 import os
 import re
@@ -44,11 +46,11 @@ class Input(NamedTuple):
     modified: int = 0
 
 
-def find_inputs(arguments: Iterable[str | os.PathLike[str]], exclude: str | None = None) -> Iterator[Input]:
-    """Expand folders, globs and lists of URLs, in a fixed order. `exclude` is the real path of a folder to pass by."""
+def find_inputs(arguments: Iterable[str | os.PathLike[str]]) -> Iterator[Input]:
+    """Expand folders, globs and lists of URLs, in a fixed order."""
     checked = set()
     for argument in arguments:
-        for found in _expand(os.fspath(argument), exclude):
+        for found in _expand(os.fspath(argument)):
             if found.kind not in checked and found.kind in ("warc", "parquet", "url"):
                 require("urls" if found.kind == "url" else found.kind)
                 checked.add(found.kind)
@@ -61,7 +63,7 @@ def kind_by_name(name: str) -> Kind | None:
     return match and match.lastgroup  # type: ignore[return-value]
 
 
-def _expand(argument: str, exclude: str | None) -> Iterator[Input]:
+def _expand(argument: str) -> Iterator[Input]:
     if is_url(argument):
         yield _address(argument)
     elif argument == "-":
@@ -69,15 +71,14 @@ def _expand(argument: str, exclude: str | None) -> Iterator[Input]:
     elif os.path.lexists(argument) or not any(mark in argument for mark in "*?["):
         status = os.stat(argument)
         if stat.S_ISDIR(status.st_mode):
-            yield from _walk(argument, exclude)
+            yield from _walk(argument)
         elif stat.S_ISREG(status.st_mode):
             yield from _named_file(argument, status)
         else:
             yield from _listed(argument, Path(argument).read_bytes())
     elif matches := sorted(glob.iglob(os.path.expanduser(argument), recursive=True)):
         for match in matches:
-            if exclude is None or not Path(match).resolve().is_relative_to(exclude):
-                yield from _expand(match, exclude) if os.path.exists(match) else [Input("page", match, match)]
+            yield from _expand(match) if os.path.exists(match) else [Input("page", match, match)]
     else:
         raise UnhuskError(f"{argument}: no file matches")
 
@@ -116,8 +117,7 @@ def _address(url: str) -> Input:
     return Input("url", without_password(url), url)
 
 
-def _walk(top: str, exclude: str | None) -> Iterator[Input]:
-    # Plain strings and one `lstat` a file: this loop is most of what a batch's parent does for a page.
+def _walk(top: str) -> Iterator[Input]:
     folders, linked = [(top, os.path.realpath(top))], set()
     while folders:
         folder, real_folder = folders.pop()
@@ -136,8 +136,6 @@ def _walk(top: str, exclude: str | None) -> Iterator[Input]:
                 if stat.S_ISDIR(status.st_mode):
                     linked.add(real)
             if stat.S_ISDIR(status.st_mode):
-                if real == exclude:
-                    continue
                 if _holds_assets(real):
                     yield Input("skipped", name, real)
                 else:

@@ -1,7 +1,6 @@
 """Download one address, within limits."""
 
 import asyncio
-from collections import OrderedDict
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import NamedTuple
 
@@ -38,7 +37,7 @@ class Client:
 
     def __init__(self, reading: Reading, polite: bool, transport: httpx2.AsyncBaseTransport | None = None) -> None:
         self._reading, self._polite = reading, polite
-        self._hosts: OrderedDict[str, Host] = OrderedDict()
+        self._hosts: dict[str, Host] = {}
         self.http = httpx2.AsyncClient(
             headers={"User-Agent": reading.user_agent, "Accept": _ACCEPT},
             cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),  # cookies last for one chain of redirects
@@ -131,7 +130,7 @@ class Client:
     def _host(self, name: str) -> Host:
         host = self._hosts[name] = self._hosts.pop(name, None) or Host(self._reading.delay if self._polite else 0)
         if len(self._hosts) > _HOSTS_KEPT:
-            self._hosts.popitem(last=False)
+            del self._hosts[next(iter(self._hosts))]
         return host
 
 
