@@ -35,11 +35,11 @@ def tab(browser):
     """A tab on which any script error, or anything that the policy had to block, fails the test."""
     tab = browser.new_page(viewport={"width": 1200, "height": 760})
     problems = []
-    tab.on("console", lambda message: problems.append(message.text) if "status of 4" not in message.text else None)
+    tab.on("console", lambda message: message.type == "error" and problems.append(message.text))
     tab.on("pageerror", problems.append)
     yield tab
     tab.close()
-    assert problems == []
+    assert [problem for problem in problems if "status of 413" not in str(problem)] == []
 
 
 @pytest.fixture

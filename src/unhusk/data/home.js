@@ -5,7 +5,7 @@ const $ = (id) => document.getElementById(id);
 function show(report) {
   $("start").hidden = report;
   $("viewer").hidden = !report;
-  $(report ? "report" : "html").focus();
+  if (!report) $("html").focus();
 }
 
 function complain(message) {
@@ -24,8 +24,10 @@ async function inspect(body, type) {
     const report = await answer.text();
     URL.revokeObjectURL($("save").href);
     $("save").href = URL.createObjectURL(new Blob([report], { type: "application/octet-stream" }));
-    $("report").srcdoc = report;
+    // A new frame each time, in a viewer that is already shown: the report measures itself as it starts.
     show(true);
+    $("report").replaceWith(Object.assign($("report").cloneNode(), { srcdoc: report }));
+    $("report").focus();
   } catch (error) {
     show(false);
     complain(`The page could not be inspected: ${error.message}`);

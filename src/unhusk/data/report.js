@@ -132,9 +132,11 @@ const rowFor = (block) => $("blocks").querySelector(`li[value="${block + 1}"]`);
 
 function showRows(start) {
   const { listed } = state;
+  const focused = $("blocks").contains(document.activeElement);
   state.start = start;
   $("blocks").replaceChildren(...listed.slice(start, start + ROWS).map(rowOf));
   if (listed.length && !rowFor(state.current)) $("blocks").firstChild.tabIndex = 0;
+  if (focused) $("blocks").querySelector('[tabindex="0"]')?.focus({ preventScroll: true });
   $("no-blocks").hidden = listed.length > 0;
   $("pager").hidden = listed.length <= ROWS;
   $("earlier").disabled = start === 0;
