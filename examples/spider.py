@@ -1,6 +1,6 @@
 """A Scrapy spider that follows one site's links and keeps the content of each page.
 
-    scrapy runspider examples/spider.py -a start=https://example.com/ -O pages.jsonl
+scrapy runspider examples/spider.py -a start=https://example.com/ -O pages.jsonl
 """
 
 from collections.abc import Iterator

@@ -226,7 +226,9 @@ def inspect(*arguments, **options):
 
 
 def test_the_command_writes_a_file_or_stdout(tmp_path):
-    assert inspect(EXAMPLES / "page-zh.html", "--output", tmp_path / "report.html", "--method", "blocks").returncode == 0
+    assert (
+        inspect(EXAMPLES / "page-zh.html", "--output", tmp_path / "report.html", "--method", "blocks").returncode == 0
+    )
     expected = report(unhusk.extract(CHINESE, method="blocks"))
     assert (tmp_path / "report.html").read_text(encoding="utf-8") == expected
     assert inspect("-", "--method", "blocks", input=CHINESE).stdout == expected
@@ -258,7 +260,10 @@ def test_the_services_page_takes_pasted_chosen_and_dropped_pages(tab, tmp_path):
         assert frame.locator("body").evaluate("() => origin") == "null"
         with tab.expect_download() as saved:
             tab.click("#save")
-        assert "lighthouse" in findings_in(saved.value.path().read_text(encoding="utf-8"))["methods"]["paths"]["document"]["text"]
+        assert (
+            "lighthouse"
+            in findings_in(saved.value.path().read_text(encoding="utf-8"))["methods"]["paths"]["document"]["text"]
+        )
 
         tab.click("#back")
         tab.set_input_files("#file", {"name": "a.html", "mimeType": "text/html", "buffer": CHINESE.encode("gbk")})

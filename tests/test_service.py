@@ -88,7 +88,9 @@ def test_a_file_that_is_no_page_is_a_status(service):
     assert (reply.code, reply.text, reply.headers["Unhusk-Status"]) == (200, "", "not_html")
 
 
-@pytest.mark.parametrize(("name", "pack"), [("gzip", gzip.compress), ("deflate", zlib.compress), ("ZSTD", zstd.compress)])
+@pytest.mark.parametrize(
+    ("name", "pack"), [("gzip", gzip.compress), ("deflate", zlib.compress), ("ZSTD", zstd.compress)]
+)
 def test_compressed_bodies(service, name, pack):
     headers = {"Content-Encoding": name}
     assert service.ask("/extract", pack(PAGE), headers).json == unhusk.extract(PAGE).to_dict()

@@ -38,7 +38,7 @@ def serve(
     try:
         from unhusk.server.run import run
     except ModuleNotFoundError as error:
-        raise UnhuskError(f"the service needs {error.name}: install unhusk with its extra `server`") from error
+        raise UnhuskError(f"this needs {error.name}: install unhusk with its extra, as unhusk[server]") from error
     from unhusk.server.jobs import Settings
 
     settings = Settings(Options(max_bytes=max_bytes, vectors=vectors), _load(templates) if templates else {})
