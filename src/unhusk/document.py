@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from unhusk.errors import UnhuskError
 from unhusk.options import METHODS, Method, Options
@@ -15,15 +15,15 @@ from unhusk.page.walk import read
 from unhusk.render.text import to_text
 from unhusk.select.body import Body, find_body
 from unhusk.select.selection import Kind
+from unhusk.select.status import Status
 
 if TYPE_CHECKING:
     from unhusk.metadata import Metadata
     from unhusk.site.guide import Guide
     from unhusk.site.template import Template
 
-type Status = Literal["ok", "empty", "needs_javascript", "blocked", "not_html"]
-
 _DEFAULTS = Options()
+_JSON_LD = 'script[type="application/ld+json"]'
 FIELDS = (
     *("url", "title", "authors", "date", "source", "site_name", "description", "language", "image", "next_page"),
     *("status", "kind", "confidence", "template_fits", "text", "markdown", "html", "comments"),
@@ -80,9 +80,7 @@ class Document:
     @cached_property
     def status(self) -> Status:
         """`ok`, or why there is no content."""
-        if self._html is None:
-            return "not_html"
-        return "ok" if self._body.kept else "empty"
+        return "not_html" if self._html is None else self._body.status
 
     @cached_property
     def text(self) -> str:
@@ -176,12 +174,17 @@ class Document:
     @cached_property
     def blocks(self) -> tuple[Block, ...]:
         """Every block in order, kept or not."""
-        page, selection, selector = self._body.page, self._body.selection, SelectorWriter()
+        body, selector = self._body, SelectorWriter()
+        shown = body.shown or body
+        page, selection = shown.page, shown.selection
         verdicts = zip(page.owners, selection.scores.tolist(), selection.keep.tolist(), strict=True)
-        return tuple(
+        blocks = [
             Block(page.text(block), score, kept, selector(page.nodes[owner]), page.nodes[owner].source_line)
             for block, (owner, score, kept) in enumerate(verdicts)
-        )
+        ]
+        if body.shown:
+            blocks += [Block(body.page.text(block), 1.0, True, _JSON_LD, None) for block in body.kept]
+        return tuple(blocks)
 
     def to_dict(self, fields: Iterable[str] = FIELDS) -> dict[str, Any]:
         """The named fields, by default all but `blocks`, as values that JSON can hold."""

@@ -17,6 +17,8 @@ def is_revealed(node: Element, share: float, size: int) -> bool:
     `size` is the length of its text outside links, and `share` is that length as a part of the whole page's.
     """
     names = f"{node.tag} {node.attr('class', '')} {node.attr('id', '')} {node.attr('role', '')}"
+    if (node.attr("id") or "").startswith("S:"):  # React streams parts of a page like this, and moves them into place
+        return True
     if share > 0.9:
         return size > 200 or not _OVERLAY.search(names)
     if _OVERLAY.search(names):

@@ -2,7 +2,7 @@
 
 import re
 
-from turbohtml import Element
+from turbohtml import Element, parse_fragment
 
 from unhusk.page.addresses import absolute
 
@@ -35,8 +35,10 @@ def image_address(node: Element, base: str) -> str | None:
                 return address
         node = parent
     for sibling in (_next_to(node, "next_sibling"), _next_to(node, "previous_sibling")):
-        if sibling is not None and sibling.tag == "noscript" and (fallback := sibling.select_one("img")) is not None:
-            return _own_address(fallback, base)
+        if sibling is not None and sibling.tag == "noscript":  # its content is raw text, as in a browser
+            fallback = parse_fragment(sibling.text[:4000]).select_one("img")
+            if fallback is not None:
+                return _own_address(fallback, base)
     return None
 
 

@@ -12,6 +12,7 @@ from unhusk.page.head import read_head
 from unhusk.page.hidden import is_revealed
 from unhusk.page.maths import formula
 from unhusk.page.model import Page
+from unhusk.page.parse import parse
 from unhusk.page.styles import Styles, inline_flags
 
 BLOCK = cython.declare(cython.int, roles.BLOCK)
@@ -36,7 +37,7 @@ _UNUSUAL = "[style],[hidden],[role],[itemprop]"
 
 def read(html: str, url: str | None = None, drop: str | None = None) -> Page:
     """Parse `html` and flatten it, leaving out the elements that match the selector `drop`."""
-    return flatten(turbohtml.parse(html, allow_declarative_shadow_roots=False), url, drop)
+    return flatten(parse(html), url, drop)
 
 
 def flatten(tree: turbohtml.Document, url: str | None = None, drop: str | None = None) -> Page:
@@ -258,7 +259,7 @@ class Walker:
         if tag == "script":
             return MATHS if (node.attr("type") or "").startswith("math/tex") else SKIP
         if tag == "noscript":
-            return SKIP if self.size else flags
+            return flags if len(node) and type(node[0]) is Element else SKIP  # see `parse`
         return SKIP if node.attr("open" if tag == "dialog" else "shadowrootmode") is None else flags
 
     @cython.cfunc

@@ -1,12 +1,14 @@
 """What every method returns."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 type Kind = Literal["article", "forum", "documentation", "product", "collection", "listing", "service"]
+
+KINDS: tuple[Kind, ...] = get_args(Kind.__value__)
 
 
 @dataclass(slots=True)

@@ -1,0 +1,67 @@
+"""Recognise pages that have no content to give: bot checks, and shells that a script would fill."""
+
+import re
+from typing import Literal
+
+from unhusk.page.model import Page
+
+type Status = Literal["ok", "empty", "needs_javascript", "blocked", "not_html"]
+
+_SHORT = 1000
+"""A page with more characters than this outside links is taken at face value."""
+
+# A headline can begin with the same words, so these must make up a whole line, or a whole part of the title.
+_BLOCKED_LINE = re.compile(
+    r"(?:just a moment|one more step|attention required|access (?:to this page has been )?denied|(?:403 )?forbidden"
+    r"|security (?:check|verification)|human verification|robot (?:check|or human)|are you a (?:robot|human)|captcha"
+    r"|(?:429 )?too many requests|request (?:rejected|blocked)|pardon our interruption|ddos-guard|zugriff verweigert"
+    r"|accès refusé|доступ запрещ[её]н|(?:百度)?安全验证|人机验证|访问验证|验证中心|访问被拒绝|环境异常)\W*",
+    re.IGNORECASE,
+)
+_BLOCKED_PHRASE = re.compile(
+    r"(?:verify|verifying|confirm|prove) (?:that )?you(?: a|['’])re (?:a |not a )?(?:human|robot|bot)"
+    r"|checking (?:your browser|if the site connection)|unusual traffic from your|you(?: ha|['’])ve been blocked"
+    r"|complete the (?:security check|captcha)|request unsuccessful\. incapsula|you don't have permission to access"
+    r"|kein roboter|n'êtes pas un robot|вы не робот|ロボットではありません|完成(?:安全|下方|下列)?验证|(?:拖动|按住).{0,4}滑块"
+    r"|访问(?:过于|太)频繁",
+    re.IGNORECASE,
+)
+_WANTS_SCRIPT = re.compile(
+    r"(?:enable|turn on|activate|requires?|needs?|without|aktivieren sie|activer|activa|включите) (?:the |le )?javascript"
+    r"|javascript (?:is |must be |appears to be |seems to be )?(?:required|disabled|enabled|not available|turned off)"
+    r"|(?:启用|开启|打开|支持|啟用) ?javascript|javascript ?(?:を有効|aktivier)",
+    re.IGNORECASE,
+)
+_LOADING = re.compile(r"(?:loading|please wait|redirecting|(?:正在)?加载中?|読み込み中)\W*", re.IGNORECASE)
+_MOUNT_POINT = "#root, #app, #__next, #__nuxt, #___gatsby, #react-root, #svelte, app-root, [data-reactroot], [ng-view]"
+_TITLE_PARTS = re.compile(r"\s[|–—-]\s|[|_]")
+
+
+def status_of(page: Page, kept: list[int]) -> Status:
+    """Why `kept` is not worth returning, or `ok`."""
+    if sum(page.sizes) - sum(page.link_sizes) > _SHORT:
+        return "ok" if kept else "empty"
+    lines = {block: page.text(block) for block in range(len(page)) if page.sizes[block] > page.link_sizes[block]}
+    labels = [*_TITLE_PARTS.split(page.title[:200]), *list(lines.values())[:3]]
+    named = any(_BLOCKED_LINE.fullmatch(label.strip()) for label in labels)
+    said = any(_BLOCKED_PHRASE.search(line) for line in lines.values())
+    size = sum(page.sizes[block] for block in kept)
+    if (named and said) or ((named or said) and size < 300 and len(page) < 15):
+        return "blocked"
+    notices = {
+        block
+        for block, line in lines.items()
+        if _LOADING.fullmatch(line) or (len(line) < 200 and _WANTS_SCRIPT.search(line))
+    }
+    rest = sum(len(page.text(block).encode()) for block in kept if block not in notices)
+    if rest < 80 and (notices or _is_shell(page, bool(rest))):
+        return "needs_javascript"
+    return "ok" if kept else "empty"
+
+
+def _is_shell(page: Page, has_text: bool) -> bool:
+    if not page.tree.select_one("script[src], script:not([type]), script[type*=javascript], script[type=module]"):
+        return False
+    if not len(page) or any(not node.text.strip() for node in page.tree.select(_MOUNT_POINT)[:10]):
+        return True
+    return not has_text and any(_WANTS_SCRIPT.search(node.text) for node in page.tree.select("noscript")[:10])

@@ -1,0 +1,1 @@
+"""Rebuild the files in `unhusk/data` from a folder of labelled pages."""
