@@ -26,6 +26,8 @@ EMPHASIS = 8192
 HEADING = 16384
 CODE_CHROME = 32768
 """Inside code, this is a gutter or a toolbar."""
+STRUCTURE = 65536
+"""A list, quotation, figure or table, or a part of one that the output marks."""
 
 
 def _table(*rows: tuple[int, str]) -> dict[str, int]:
@@ -41,6 +43,7 @@ TAGS = _table(
     (BLOCK | CONTAINER, "html body main article section div form details dl dd ul ol table tbody tr td blockquote"),
     (BLOCK, "p li dt th thead tfoot caption figure figcaption header footer nav aside address center hr summary"),
     (BLOCK, "fieldset legend hgroup menu dir search marquee"),
+    (STRUCTURE, "ul ol menu dir li dl dt dd blockquote figure figcaption table"),
     (BLOCK | HEADING, "h1 h2 h3 h4 h5 h6"),
     (BLOCK | PRE, "pre xmp listing plaintext"),
     (BLOCK | CHECK, "dialog"),
@@ -64,6 +67,12 @@ CLASSES = _table(
     (MATHS, "katex mwe-math-element"),
     (SKIP, "MathJax_Preview"),
     (MATHS, "MathJax MathJax_Display MathJax_SVG MathJax_SVG_Display MathJax_CHTML MJXc-display"),
+    (MATHS, "latex tex math ztext-math ee_img mathcode ql-img-inline-formula ql-img-displayed-equation"),
+    (MATHS, "inline-equation block-equation"),
+    (BLOCK | PRE, "syntaxhighlighter crayon-pre urvanov-syntax-highlighter-pre js-file-line-container"),
+    (BLOCK | PRE, "CodeMirror-code cm-content ace_text-layer"),
+    (SKIP, "urvanov-syntax-highlighter-nums CodeMirror-linenumber CodeMirror-gutter-wrapper code-snippet__line-index"),
+    (SKIP, "mw-cite-backlink footnote-backref footnote-back reversefootnote"),
     (SKIP, "linenos lineno lnt rouge-gutter hljs-ln-numbers blob-num crayon-nums line-numbers-rows pre-numbering"),
     (SKIP, "headerlink hash-link mw-editsection copybtn copy-button copy-btn copy-code-button"),
     (HIDDEN, "sr-only visually-hidden visuallyhidden screen-reader-text element-invisible"),

@@ -1,0 +1,143 @@
+"""Blocks of code: their exact text, their language, and the furniture that highlighters put around them."""
+
+import re
+from itertools import pairwise
+
+from unhusk.page import roles
+from unhusk.page.model import Page
+
+_BUTTON = re.compile(
+    r"(?:[\w+#-]{1,12} ?)??(?:(?:copy(?: ?code| to clipboard)?|copied!?|select all|(?:登录后|一键)?复制(?:代码)?|複製|コピー) ?){1,2}"
+    r"|code:(?: select all)?",
+    re.IGNORECASE,
+)
+_LINE = re.compile(r"(?:^|\s)(?:\w+[-_]{1,2})?(?:line|codeLine)(?:$|[\s_])")
+_NAME = r"([A-Za-z][\w+#.-]{0,23})"
+_LANGUAGE = re.compile(rf"(?:^|\s)(?:language-|lang[-:]|highlight-(?:source-)?|brush: ?){_NAME}")
+_HIGHLIGHTER = re.compile(r"code|hljs|highlight", re.IGNORECASE)
+_KNOWN = frozenset(
+    "bash c clojure cpp cs csharp css dart diff dockerfile elixir go haskell html ini java javascript js json jsx julia "
+    "kotlin lisp lua makefile markdown matlab nginx objectivec perl php powershell py python r ruby rust scala scss sh "
+    "shell sql swift toml ts tsx typescript xml yaml".split()
+)
+_NO_LANGUAGE = frozenset(("none", "default", "undefined", "auto", "plain", "plaintext", "text", "nohighlight"))
+_GRID = ("table", "tbody", "tr", "ol", "ul")
+
+
+def code_element(page: Page, lines: list[int]) -> int:
+    """The `<code>` outside a `<pre>` that makes up several whole lines, or -1."""
+    found = -1
+    for line in lines:
+        element, box = page.owners[line], page.boxes[line]
+        while element > box and page.tags[element] != "code":
+            element = page.parents[element]
+        if element <= box or found not in (-1, element):
+            return -1
+        found = element
+    if len(lines) > 1:
+        return found
+    text = "".join(page.runs[page.starts[lines[0]] : page.stops[lines[0]]])
+    styled = page.class_of(found) or "pre" in (page.nodes[found].attr("style") or "")
+    return found if styled and "\n" in text.strip() else -1
+
+
+def is_chrome(page: Page, block: int) -> bool:
+    """Whether a block beside code is a copy button, or a gutter of line numbers in a table cell of its own."""
+    box = page.boxes[block]
+    if not page.flags[box] & roles.PRE:
+        return not page.flags[box] & roles.HEADING and _BUTTON.fullmatch(page.text(block)) is not None
+    for _ in range(3):
+        if page.tags[box] == "td":
+            row = page.parents[box]
+            return page.first_block[row] == block < page.end_block[row] - 1 and _counts_up(page.text(block).split())
+        box = max(page.parents[box], 0)
+    return False
+
+
+def code_text(page: Page, lines: list[int], element: int) -> str:
+    """The code in `element`, with its white space as written."""
+    pieces = []
+    for line in lines:
+        if line != lines[0]:
+            pieces.append("\n" * page.breaks[line])
+        runs = page.runs[page.starts[line] : page.stops[line]]
+        if len(runs) > 1 and page.flags[element] & roles.PRE:
+            runs = _without_numbers(
+                _with_line_ends(page, runs, page.run_elements[page.starts[line] : page.stops[line]])
+            )
+        text = "".join(runs)
+        pieces.append(text.strip("\n") if len(lines) > 1 else text)
+    text = "".join(pieces).replace("\xa0", " ").replace("\u200b", "").replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    return text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]
+
+
+def _with_line_ends(page: Page, runs: list[str], elements: list[int]) -> list[str]:
+    """End the lines that only a style sheet ends, and drop the white space that only indents a highlighter's markup."""
+    tags, parents = page.tags, page.parents
+    if "\n" in "".join(runs).strip():
+        return [run for run, element in zip(runs, elements, strict=True) if tags[element] not in _GRID or run.strip()]
+    first = min(elements)
+    while not page.flags[first] & roles.PRE:
+        first = parents[first]
+    line_of, count = {first: 0}, 0
+    code_per_line = page.nodes[first].select_one("code + code") is not None and first not in elements
+    for element in range(first + 1, max(elements) + 1):
+        line_of[element] = line_of.get(parents[element], 0)
+        in_a_row = code_per_line and tags[element] == "code" and parents[element] == first
+        if not line_of[element] and (in_a_row or _LINE.search(page.class_of(element))):
+            line_of[element] = count = count + 1
+    ended, current = [], 1
+    for run, element in zip(runs, elements, strict=True):
+        if line_of[element] > current:
+            ended.append("\n" * (line_of[element] - current))
+            current = line_of[element]
+        ended.append(run)
+    return ended
+
+
+def _without_numbers(runs: list[str]) -> list[str]:
+    """Leave out a gutter that has no telling class: every line opens with the next number, in an element of its own."""
+    if not next((run.strip() for run in runs if run.strip()), "").isdecimal():
+        return runs
+    numbers, rest, at_start = [], [], True
+    for run in runs:
+        if at_start and run.strip():
+            numbers.append(run.strip())
+            at_start = False
+        else:
+            rest.append(run)
+            at_start = run.endswith("\n") or at_start
+    return rest if len(numbers) > 1 and _counts_up(numbers) and "".join(rest).strip() else runs
+
+
+def _counts_up(words: list[str]) -> bool:
+    return all(word.isdecimal() and len(word) < 8 for word in words) and all(
+        int(one) + 1 == int(other) for one, other in pairwise(words)
+    )
+
+
+def language(page: Page, element: int) -> str:
+    """The language named on the code, its `<pre>` or a wrapper; "" if there is none. It needs no escaping."""
+    inner = range(element + 1, min(element + 4, len(page.tags)))
+    candidates = [child for child in inner if page.parents[child] == element and page.tags[child] == "code"][:1]
+    size = len(page.blocks_in(element))
+    for _ in range(8):
+        candidates.append(element)
+        element = page.parents[element]
+        if element < 2 or len(page.blocks_in(element)) > size + 3:
+            break
+    for candidate in candidates:
+        node, names = page.nodes[candidate], page.class_of(candidate)
+        is_code = page.tags[candidate] in ("pre", "code")
+        stated = node.attr("data-language") or node.attr("data-lang") or node.attr("data-code-language")
+        match = re.fullmatch(_NAME, stated or "") or _LANGUAGE.search(names)
+        if match and match[1].lower() in _NO_LANGUAGE:
+            return ""
+        # On a wrapper, two letters are more likely a human language.
+        if match and (is_code or len(match[1].partition("-")[0]) > 2 or match[1].lower() in _KNOWN):
+            return match[1].lower()
+        if is_code or _HIGHLIGHTER.search(names):
+            for word in (*names.lower().split(), (node.attr("lang") or "").lower()):
+                if word in _KNOWN:
+                    return word
+    return ""

@@ -1,0 +1,21 @@
+"""What Markdown and HTML both start from."""
+
+from unhusk.page.model import Page
+from unhusk.render.inline import Inliner
+from unhusk.render.notes import find_notes, find_rules
+from unhusk.render.outline import Part, outline
+from unhusk.render.pictures import Images, choose_pictures
+
+
+def prepare(page: Page, blocks: list[int]) -> tuple[list[Part], Inliner]:
+    """The parts of the chosen blocks, with their pictures, footnotes and rules, and the reader of their lines."""
+    images = Images(page)
+    notes, references = find_notes(page, blocks)
+    rules = [block for block in find_rules(page, blocks) if not _opens_notes(page, block, notes)]
+    parts = outline(page, blocks, choose_pictures(page, blocks, images), notes, rules)
+    return parts, Inliner(page, images, references)
+
+
+def _opens_notes(page: Page, block: int, notes: dict[int, str]) -> bool:
+    box = page.boxes[block]
+    return box in notes or page.parents[box] in notes
