@@ -43,7 +43,8 @@ def image_address(node: Element, base: str) -> str | None:
 
 
 def _own_address(node: Element, base: str) -> str | None:
-    deferred, sets = [], []
+    deferred: list[str] = []
+    sets = []
     for name in node.attrs:
         if len(name) < 40 and name not in ("src", "alt", "class", "width", "height", "srcset", "sizes", "loading"):
             if _DEFERRED.fullmatch(name):

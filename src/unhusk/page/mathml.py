@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 
 from turbohtml import Element, Text
 
+from unhusk.page.roles import name_set
+
 
 def _commands(table: str) -> dict[str, str]:
     return {entry[0]: "\\" + entry[1:] for entry in table.split()}
@@ -24,17 +26,18 @@ _SYMBOLS |= dict.fromkeys("\u200b\u2061\u2062\u2063\u2064", "")
 _SYMBOLS |= {letter: rf"\mathbb{{{name}}}" for letter, name in zip("ℂℕℚℝℤ", "CNQRZ", strict=True)}
 _ACCENTS = _commands("^hat ˆhat ¯bar ‾overline ―overline ˉbar ~tilde ˜tilde ˙dot ¨ddot \u20d7vec ⏞overbrace")
 _ACCENTS[r"\to"] = r"\vec"
-_FUNCTIONS = frozenset(
-    "sin cos tan cot sec csc sinh cosh tanh arcsin arccos arctan log ln lg exp lim min max sup inf det dim gcd".split()
+_FUNCTIONS = name_set(
+    "sin cos tan cot sec csc sinh cosh tanh arcsin arccos arctan log ln lg exp lim min max sup inf det dim gcd"
 )
 _TAKES_LIMITS = re.compile(r"\\(?:sum|prod|i+nt|oint|lim|min|max|sup|inf|cup|cap)")
 _FONTS = {"bold": "mathbf", "double-struck": "mathbb", "script": "mathcal", "fraktur": "mathfrak"}
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
 _ATOM = re.compile(r"\\[A-Za-z]+|.|[0-9.]+|\\[a-z]+\{[^{}]*\}|.*[)\]]")
+_GLYPH = re.compile(r"(?:mjx-c)?([0-9A-F]{1,5})\b")
 _UNSEEN = ("annotation", "annotation-xml", "mphantom", "none", "mprescripts", "surd", "line", "defs")
-_MATHML = frozenset(
+_MATHML = name_set(
     "math mi mn mo mtext ms mspace mrow mstyle mfrac msqrt mroot msub msup msubsup munder mover munderover mtable mtr "
-    "mtd menclose mpadded mfenced texatom".split()
+    "mtd menclose mpadded mfenced texatom"
 )
 
 type _Combine = Callable[[Element, list[str]], list[str]]
@@ -112,16 +115,15 @@ def _mathml(node: Element, terms: list[str]) -> list[str]:
     name = (drawn or node.tag.removeprefix("mjx-")).lower()
     if name in _UNSEEN:
         return [] if name != "none" else [""]
-    if glyph := re.match(r"(?:mjx-c)?([0-9A-F]{1,5})\b", node.attr("data-c") or node.attr("class") or ""):
-        if not terms and name in ("c", "use", "path") and not 0xD800 <= (code := int(glyph[1], 16)) < 0xE000 and code:
-            return [_symbols(chr(code))]
+    if not terms and name in ("c", "use", "path"):
+        glyph = _GLYPH.match(node.attr("data-c") or node.attr("class") or "")
+        letter = chr(int(glyph[1], 16)) if glyph else ""
+        return [_symbols(letter)] if letter and letter.isprintable() else []
     if name not in _MATHML and (is_html or name in ("g", "svg", "rect", "text")):
         return terms  # a wrapper that only positions its children
     if name in ("msubsup", "munderover") and len(terms) == 3 and (is_html or (drawn and name == "msubsup")):
         terms = [terms[0], terms[2], terms[1]] if name == "msubsup" else [terms[1], terms[2], terms[0]]
-    elif name == "mover" and is_html:
-        terms.reverse()
-    elif name == "mroot" and is_html:
+    elif name in ("mover", "mroot") and is_html:
         terms.reverse()
     elif name in ("msqrt", "mroot") and drawn:
         terms = [term for term in terms if term != "√"]

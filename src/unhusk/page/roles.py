@@ -30,6 +30,11 @@ STRUCTURE = 65536
 """A list, quotation, figure or table, or a part of one that the output marks."""
 
 
+def name_set(names: str) -> frozenset[str]:
+    """The words of `names`."""
+    return frozenset(names.split())
+
+
 def _table(*rows: tuple[int, str]) -> dict[str, int]:
     table: dict[str, int] = {}
     for flags, names in rows:

@@ -7,7 +7,8 @@ from unhusk.page import roles
 from unhusk.page.model import Page
 
 _BUTTON = re.compile(
-    r"(?:[\w+#-]{1,12} ?)??(?:(?:copy(?: ?code| to clipboard)?|copied!?|select all|(?:登录后|一键)?复制(?:代码)?|複製|コピー) ?){1,2}"
+    r"(?:[\w+#-]{1,12} ?)??"
+    r"(?:(?:copy(?: ?code| to clipboard)?|copied!?|select all|(?:登录后|一键)?复制(?:代码)?|複製|コピー) ?){1,2}"
     r"|code:(?: select all)?",
     re.IGNORECASE,
 )
@@ -15,10 +16,10 @@ _LINE = re.compile(r"(?:^|\s)(?:\w+[-_]{1,2})?(?:line|codeLine)(?:$|[\s_])")
 _NAME = r"([A-Za-z][\w+#.-]{0,23})"
 _LANGUAGE = re.compile(rf"(?:^|\s)(?:language-|lang[-:]|highlight-(?:source-)?|brush: ?){_NAME}")
 _HIGHLIGHTER = re.compile(r"code|hljs|highlight", re.IGNORECASE)
-_KNOWN = frozenset(
-    "bash c clojure cpp cs csharp css dart diff dockerfile elixir go haskell html ini java javascript js json jsx julia "
-    "kotlin lisp lua makefile markdown matlab nginx objectivec perl php powershell py python r ruby rust scala scss sh "
-    "shell sql swift toml ts tsx typescript xml yaml".split()
+_KNOWN = roles.name_set(
+    "bash c clojure cpp cs csharp css dart diff dockerfile elixir go haskell html ini java javascript js json jsx "
+    "julia kotlin lisp lua makefile markdown matlab nginx objectivec perl php powershell py python r ruby rust "
+    "scala scss sh shell sql swift toml ts tsx typescript xml yaml"
 )
 _NO_LANGUAGE = frozenset(("none", "default", "undefined", "auto", "plain", "plaintext", "text", "nohighlight"))
 _GRID = ("table", "tbody", "tr", "ol", "ul")

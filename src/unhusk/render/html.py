@@ -4,8 +4,9 @@ from html import escape
 
 from unhusk.page.model import Page
 from unhusk.render.code import code_text, language
-from unhusk.render.inline import CODE, EMPHASIS, IMAGE, LINK, NOTE, STRONG, STRUCK, SUB, SUP, Inliner, Piece, groups
-from unhusk.render.outline import Box, shared
+from unhusk.render.inline import Inliner, groups
+from unhusk.render.model import CODE, EMPHASIS, IMAGE, LINK, NOTE, STRONG, STRUCK, SUB, SUP, Box, Piece
+from unhusk.render.outline import shared
 from unhusk.render.prepare import prepare
 from unhusk.render.tables import Table
 

@@ -4,7 +4,8 @@ from typing import Any
 
 import cython
 
-from unhusk.render.outline import Box, Part, shared
+from unhusk.render.model import Box, Part
+from unhusk.render.outline import shared
 
 
 def join_parts(parts: list[Part], texts: list[str], markdown: bool) -> str:
@@ -71,5 +72,6 @@ def _is_tight(
         return opened.note is None and len(before) > common and before[common].tag == "li" and not before[common].note
     if around.tag == "li" and opened.tag in ("ul", "ol") and len(chain) > common + 1:
         # CommonMark lets only a list that starts at 1 interrupt a paragraph.
-        return not markdown or (chain[common + 1].number in (None, 1) and chain[common + 1].note is None)
+        item = chain[common + 1]
+        return not markdown or ((item.number is None or item.number == 1) and item.note is None)
     return not markdown and opened.tag == "dd"

@@ -9,16 +9,9 @@ import cython
 from unhusk.page import roles
 from unhusk.page.addresses import absolute
 from unhusk.page.model import Page, collapse
+from unhusk.render.model import CODE, EMPHASIS, FORMULA, IMAGE, LINK, NOTE, STRONG, STRUCK, SUB, SUP, TEXT, Piece
 from unhusk.render.pictures import Images
 from unhusk.render.tex import split_formulas
-
-STRONG, EMPHASIS, STRUCK, LINK, CODE, SUP, SUB = 1, 2, 4, 8, 16, 32, 64
-"""The marks of a piece."""
-TEXT, FORMULA, IMAGE, NOTE = range(4)
-"""The kinds of piece."""
-
-type Piece = tuple[int, str, int, str | None, str | None]
-"""A kind, text, marks, the link's address and the image's. The text is "\\n" at a line break."""
 
 ANCHOR_SIGNS = frozenset(("#", "¶", "§", "🔗", "^", "↑", "↩", "↩\ufe0e", "↩\ufe0f"))
 """A link within the page that shows only one of these leads to its own heading, or back from a footnote."""
@@ -72,7 +65,8 @@ class Inliner:
                 self.add_runs(page.starts[line], page.stops[line])
             if count and len(self.pieces) == count + 1:
                 self.pieces.pop()
-        return _merge(self.pieces)
+        merged: list[Piece] = _merge(self.pieces)
+        return merged
 
     @cython.cfunc
     def add_runs(self, run: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> None:

@@ -5,9 +5,9 @@ import re
 from unhusk.page.model import Page
 from unhusk.render.code import code_text, language
 from unhusk.render.indent import join_parts
-from unhusk.render.inline import LINK, STRONG, Inliner, Piece
+from unhusk.render.inline import Inliner
 from unhusk.render.markdown_inline import fence, write_line
-from unhusk.render.outline import Box
+from unhusk.render.model import LINK, STRONG, Box, Piece
 from unhusk.render.prepare import prepare
 from unhusk.render.tables import Table
 

@@ -7,7 +7,8 @@ from unicodedata import category
 
 import cython
 
-from unhusk.render.inline import CODE, EMPHASIS, FORMULA, IMAGE, LINK, NOTE, STRONG, STRUCK, SUB, SUP, Piece, groups
+from unhusk.render.inline import groups
+from unhusk.render.model import CODE, EMPHASIS, FORMULA, IMAGE, LINK, NOTE, STRONG, STRUCK, SUB, SUP, Piece
 from unhusk.render.scripts import raised
 
 _SPECIAL = re.compile(r"[\\`*\[\]~]|<(?! )|&(?=#?\w{0,32}(?:;|$))|(?<![^\W_])_|_(?![^\W_])")
@@ -24,6 +25,7 @@ _LESS = "\0"
 
 def write_line(pieces: list[Piece], line_break: str, without: int) -> str:
     """Some pieces, with `line_break` between their lines and without the marks `without`."""
+    text: str
     if len(pieces) == 1 and not pieces[0][0] and not pieces[0][2]:
         text = escape(pieces[0][1])
     else:
@@ -65,6 +67,7 @@ def _address(address: str) -> str:
 
 @cython.cfunc
 def _piece(piece: tuple[Any, ...]) -> str:
+    text: str
     kind, text, marks, _, address = piece
     if kind == IMAGE:
         return f"![{escape(text)}]({_address(address)})"
@@ -72,7 +75,7 @@ def _piece(piece: tuple[Any, ...]) -> str:
         return f"[^{text}]"
     if kind == FORMULA:
         text = text.replace("](", "] (").replace("`", "‘")
-        return re.sub("<(?! )", _LESS, text) if "<" in text else text  # type: ignore[no-any-return]
+        return re.sub("<(?! )", _LESS, text) if "<" in text else text
     if marks & CODE and not (marks & LINK and "]:" in text):  # that would read as a link's definition
         ticks = fence(text, 1) if "`" in text else "`"
         pad = " " if text[0] == "`" or text[-1] == "`" or (text[0] == text[-1] == " " and text.strip()) else ""
@@ -84,7 +87,8 @@ def _piece(piece: tuple[Any, ...]) -> str:
             text = small
         elif marks & SUP and not marks & LINK and len(text) < 12 and text[0].isalnum() and not _ORDINAL.fullmatch(text):
             text = f"^{text}" if text.isalnum() else f"^({text})"
-    return escape(text)
+    text = escape(text)
+    return text
 
 
 def _write(pieces: list[Piece], marks: int, before: str, after: str, in_stars: bool) -> str:
@@ -114,10 +118,10 @@ def _write(pieces: list[Piece], marks: int, before: str, after: str, in_stars: b
 
 
 @cython.cfunc
-def _first_letter(piece: tuple[Any, ...]) -> str:
+def _first_letter(piece: Piece) -> str:
     if piece[0] or piece[2] & (CODE | LINK):
         return "["
-    return "a" if piece[2] & (SUP | SUB) else piece[1][0]  # type: ignore[no-any-return]
+    return "a" if piece[2] & (SUP | SUB) else piece[1][0]
 
 
 @cython.cfunc
@@ -154,9 +158,8 @@ def _emphasise(text: str, delimiter: str, before: str, after: str, in_stars: cyt
         return text
     if in_stars and delimiter != "~~" and before not in " \n" and (opens_on_sign or not _is_gap(before)):
         return text  # it could close the emphasis around it
-    if text[start] == "*" or text[end - 1] == "*":  # the runs merge, and are judged as one
-        if delimiter == "~~" or before not in " \n" or not _is_gap(after):
-            return text
+    if "*" in (text[start], text[end - 1]) and delimiter != "~~" and (before not in " \n" or not _is_gap(after)):
+        return text  # the runs of stars would merge, and be judged as one
     return f"{text[:start]}{delimiter}{text[start:end]}{delimiter}{text[end:]}"
 
 

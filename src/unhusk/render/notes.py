@@ -21,16 +21,16 @@ def elements_named(page: Page, tag: str) -> Iterator[int]:
 def find_notes(page: Page, blocks: list[int]) -> tuple[dict[int, str], dict[int, str]]:
     """The labels of the footnotes among `blocks` and of the references to them, each by element."""
     tags, parents = page.tags, page.parents
-    links = {}
+    links: set[int] = set()
     for sup in elements_named(page, "sup"):
         for link in (parents[sup], sup + 1, sup + 2):
             if link < len(tags) and tags[link] == "a" and (link < sup or sup in (parents[link], parents[link - 1])):
-                links[link] = None
-    links |= {element: None for element, mark in page.marks.items() if "noteref" in mark and tags[element] == "a"}
+                links.add(link)
+    links |= {element for element, mark in page.marks.items() if "noteref" in mark and tags[element] == "a"}
     if not links:
         return {}, {}
     targets = {mark.partition(" ")[0]: element for element, mark in page.marks.items()}
-    shown = set()
+    shown: set[int] = set()
     for block in blocks:
         for element in page.run_elements[page.starts[block] : page.stops[block]]:
             shown.update((element, parents[element]))

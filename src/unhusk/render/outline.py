@@ -11,6 +11,7 @@ from turbohtml import Element
 from unhusk.page import roles
 from unhusk.page.model import Page
 from unhusk.render.code import code_element, is_chrome
+from unhusk.render.model import Box, Part
 from unhusk.render.tables import read_table
 
 PRE = cython.declare(cython.int, roles.PRE)
@@ -22,32 +23,6 @@ MAX_DEPTH = 24
 # Forums and shops lay out their posts and cards as lists and quotations.
 _LAYOUT = re.compile(r"post|message|comment|reply|product|slide|card|grid|\btab", re.IGNORECASE)
 _INTEGER = re.compile(r"\s*([-+]?[0-9]{1,9})(?![0-9])")
-
-
-class Box:
-    """A list, item, quotation or other container. Its `tag` is also the HTML to write for it."""
-
-    __slots__ = ("chain", "element", "last_item", "note", "number", "numbers", "tag")
-
-    def __init__(self, tag: str, element: int, around: tuple[Box, ...]) -> None:
-        self.tag = tag
-        self.element = element
-        self.chain = (*around, self)
-        """The boxes from the outermost to this one."""
-        self.number: int | None = None
-        """The number of an item in an `ol`."""
-        self.note: str | None = None
-        """The label of a footnote."""
-        self.numbers: dict[Element, int] | None = None
-        self.last_item: Box | None = None
-
-
-type Part = tuple[str, tuple[Box, ...], list[int], Any]
-"""A kind, the boxes around it, its lines and a detail.
-
-The kinds are `p`, `h1` to `h6`, `pre` (the detail is the element that holds the code), `table` (the detail is a
-`Table`) and `hr`. A line is a block, or `~run` for a picture.
-"""
 
 
 def outline(
@@ -109,14 +84,14 @@ class Outliner:
         self.last_block = -2
 
     @cython.cfunc
-    def add_block(self, block: object) -> None:
-        index: cython.Py_ssize_t = block  # type: ignore[assignment]
+    def add_block(self, block: Any) -> None:
+        index: cython.Py_ssize_t = block
         box = self.boxes[index]
         chain, kind, detail = self.place(box)
         if kind == "table":
             self.add_to_table(chain, detail, block, box)
             return
-        if self.may_be_chrome(index) and is_chrome(self.page, block):  # type: ignore[arg-type]
+        if self.may_be_chrome(index) and is_chrome(self.page, block):
             return
         holder = box if detail is None else detail
         follows: cython.bint = self.last_block == index - 1
@@ -282,7 +257,7 @@ def _numbers(ordered: Element) -> dict[Element, int]:
 
 def shared(one: tuple[Box, ...], other: tuple[Box, ...]) -> int:
     """How many outer boxes two parts have in common."""
-    count: cython.Py_ssize_t = 0
+    count = 0
     while count < len(one) and count < len(other) and one[count] is other[count]:
         count += 1
     return count

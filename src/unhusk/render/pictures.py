@@ -165,7 +165,7 @@ def _belongs(page: Page, blocks: list[int], element: int, block: int, is_lead: b
         count = bisect_left(blocks, end) - bisect_left(blocks, first)
         return (follows or precedes) and not leads_away and 2 * count >= end - first
     near = blocks[index] - blocks[index - 1] <= after - before + 3
-    return (follows or precedes) and (near or not leads_away) or (near and not leads_away)
+    return ((follows or precedes) and (near or not leads_away)) or (near and not leads_away)
 
 
 def _holds_heading(page: Page, first: int, end: int) -> bool:

@@ -2,8 +2,9 @@
 
 from unhusk.page.model import Page
 from unhusk.render.inline import Inliner
+from unhusk.render.model import Part
 from unhusk.render.notes import find_notes, find_rules
-from unhusk.render.outline import Part, outline
+from unhusk.render.outline import outline
 from unhusk.render.pictures import Images, choose_pictures
 
 

@@ -65,7 +65,7 @@ class Table:
         return grid
 
     def is_header(self, row: list[tuple[int, str]]) -> bool:
-        """Whether `row`, the first of the grid, names the columns. Many authors mark that by bold type or not at all."""
+        """Whether `row`, the first of the grid, names the columns. Many authors mark that in bold, or not at all."""
         page = self.page
         cells = [cell for cell, text in row if text]
         headers = [page.tags[cell] == "th" for cell in cells]

@@ -21,7 +21,8 @@ _NOT_MATHS = re.compile(r"[^\W\d_]{5}|\.\*|\]\*|[\u3400-\u9fff]")
 
 def split_formulas(text: str) -> list[str]:
     """Text and formulas in turn, starting with text. Each formula is between `$` or `$$`."""
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for match in _FORMULA.finditer(text):
         if (kind := match.lastgroup) is None:
             continue

@@ -7,7 +7,8 @@ import cython
 from unhusk.page.model import Page
 from unhusk.render.code import code_text
 from unhusk.render.indent import join_parts
-from unhusk.render.inline import ANCHOR_SIGNS, SUB, SUP, Inliner, fold
+from unhusk.render.inline import ANCHOR_SIGNS, Inliner, fold
+from unhusk.render.model import SUB, SUP
 from unhusk.render.outline import outline
 from unhusk.render.scripts import raised
 
@@ -45,7 +46,8 @@ class Writer:
 
     def cell(self, lines: list[int]) -> str:
         """Some lines as one."""
-        return self.paragraph(lines).replace("\n", " ")
+        text: str = self.paragraph(lines)
+        return text.replace("\n", " ")
 
     @cython.cfunc
     def paragraph(self, lines: list[int]) -> str:
@@ -56,7 +58,8 @@ class Writer:
             stop: cython.Py_ssize_t = self.stops[line]
             text: str = self.runs[start] if stop == start + 1 else "".join(self.runs[start:stop])
             if "\\" in text or self.needs_markup(start, stop):
-                return self.from_pieces(lines)
+                texts = self.from_pieces(lines)
+                return "".join(texts)
             texts.append(fold(text))
         return texts[0] if len(texts) == 1 else "\n".join(texts)
 
@@ -76,7 +79,7 @@ class Writer:
         return False
 
     @cython.cfunc
-    def from_pieces(self, lines: list[int]) -> str:
+    def from_pieces(self, lines: list[int]) -> list[str]:
         if self.inliner is None:
             self.inliner = Inliner(self.page)
         texts: list[str] = []
@@ -84,4 +87,4 @@ class Writer:
             if marks & (SUP | SUB) and texts and texts[-1][-1].isdigit():
                 text = raised(text, marks & SUP != 0) or text
             texts.append(text)
-        return "".join(texts)
+        return texts

@@ -1,0 +1,40 @@
+"""What the formats are written from: parts in boxes, and pieces within a part."""
+
+from typing import Any
+
+from turbohtml import Element
+
+
+class Box:
+    """A list, item, quotation or other container. Its `tag` is also the HTML to write for it."""
+
+    __slots__ = ("chain", "element", "last_item", "note", "number", "numbers", "tag")
+
+    def __init__(self, tag: str, element: int, around: tuple[Box, ...]) -> None:
+        self.tag = tag
+        self.element = element
+        self.chain = (*around, self)
+        """The boxes from the outermost to this one."""
+        self.number: int | None = None
+        """The number of an item in an `ol`."""
+        self.note: str | None = None
+        """The label of a footnote."""
+        self.numbers: dict[Element, int] | None = None
+        self.last_item: Box | None = None
+
+
+type Part = tuple[str, tuple[Box, ...], list[int], Any]
+"""A kind, the boxes around it, its lines and a detail.
+
+The kinds are `p`, `h1` to `h6`, `pre` (the detail is the element that holds the code), `table` (the detail is a
+`Table`) and `hr`. A line is a block, or `~run` for a picture.
+"""
+
+
+STRONG, EMPHASIS, STRUCK, LINK, CODE, SUP, SUB = 1, 2, 4, 8, 16, 32, 64
+"""The marks of a piece."""
+TEXT, FORMULA, IMAGE, NOTE = range(4)
+"""The kinds of piece."""
+
+type Piece = tuple[int, str, int, str | None, str | None]
+"""A kind, text, marks, the link's address and the image's. The text is "\\n" at a line break."""
