@@ -243,6 +243,8 @@ class Walker:
             self.open_code = 0
         if flags & BLOCK:
             if self.open_code:
+                if self.size and self.run_elements[-1] < self.path[-1] and self.tags[self.path[-1]] != "td":
+                    self.add_run("\n")  # an empty line
                 self.end_code_line()
             else:
                 self.end_line()
