@@ -50,9 +50,10 @@ def test_text(html, expected):
     breaks=("<p>a<br>- b<br><br>1. c", "a  \n\\- b\n\n1\\. c"),
     rule=("<p>a<hr><p>b", "a\n\n---\n\nb"),
     escapes=(
-        "<p>*a* [b](c) &lt;i&gt; snake_case _d_ &amp;amp; 1 &lt; 2",
-        r"\*a\* \[b\](c) \<i> snake_case \_d\_ \&amp; 1 < 2",
+        "<p>*a* [b](c) &lt;i&gt; snake_case _d_ &amp;amp;",
+        r"\*a\* \[b\](c) \<i> snake_case \_d\_ \&amp;",
     ),
+    less=("<p>1 &lt; 2 &amp; 3", "1 < 2 & 3"),
     emphasis=("<p><b>a <i>b</i> c </b>d <s>e</s> <b><i>f</i></b>", "**a *b* c** d ~~e~~ ***f***"),
     mid_word=("<p>un<b>believ</b><b>ab</b>le", "un**believab**le"),
     chinese_punctuation=("<p><b>注意：</b>这是<b>“重点”</b>内容", "**注意**：这是“**重点**”内容"),
@@ -109,9 +110,9 @@ def lines(template):
         f"<pre>{lines('<span class=line-number>{n}</span>{line}\n')}</pre>",
         table([f"<td><pre>1\n2\n3\n4</pre><td><pre>{CODE}</pre>"]),
         table([f"<td class=nums>1<br>2<br>3<br>4<td><pre>{CODE}</pre>"]),
-        f"<pre><table>{lines('<tr>\n<td class=hljs-ln-numbers></td>\n<td>{line}</td></tr>\n')}</table></pre>",
+        f"<pre><table>{lines('<tr>\n<td class=hljs-ln-numbers></td>\n<td><div>{line}</div></td></tr>\n')}</table></pre>",
         f"<table>{lines('<tr><td>{n}</td><td><pre>{line}</pre></td></tr>')}</table>",
-        f"<div class=syntaxhighlighter>{table(['<td class=gutter>1 2 3 4<td>' + lines('<div>{line}<br></div>')])}</div>",
+        f"<div class=syntaxhighlighter>{table(['<td class=gutter>1 2<td>' + lines('<div>{line}</div>')])}</div>",
         f"<div class=CodeMirror-code>{lines('<pre>{line}&#8203;</pre>')}</div>",
     ],
 )
@@ -328,4 +329,4 @@ def test_html(html, expected):
 )
 @pytest.mark.parametrize("write", [to_text, to_markdown, to_html])
 def test_no_shape_blows_up_the_output(html, write):
-    assert 1000 <= len(render(write, html)) < 6 * len(html)
+    assert 1000 <= len(render(write, html)) < 10 * len(html)

@@ -42,27 +42,38 @@ def code_element(page: Page, lines: list[int]) -> int:
     return found if styled and "\n" in text.strip() else -1
 
 
-def is_chrome(page: Page, block: int) -> bool:
-    """Whether a block beside code is a copy button, or a gutter of line numbers in a table cell of its own."""
-    box = page.boxes[block]
-    if not page.flags[box] & roles.PRE:
-        return not page.flags[box] & roles.HEADING and _BUTTON.fullmatch(page.text(block)) is not None
-    for _ in range(3):
-        if page.tags[box] == "td":
-            row = page.parents[box]
-            return page.first_block[row] == block < page.end_block[row] - 1 and _counts_up(page.text(block).split())
-        box = max(page.parents[box], 0)
-    return False
+def is_copy_button(page: Page, block: int) -> bool:
+    """Whether a block beside code only offers to copy it."""
+    return not page.flags[page.boxes[block]] & roles.HEADING and _BUTTON.fullmatch(page.text(block)) is not None
 
 
-def code_text(page: Page, lines: list[int], element: int) -> str:
-    """The code in `element`, with its white space as written."""
+def numbered_code(page: Page, table: int) -> set[int]:
+    """The blocks of code in a table that holds nothing else but their line numbers; empty for any other table."""
+    code: set[int] = set()
+    numbers: list[str] = []
+    for block in page.blocks_in(table):
+        row = box = page.boxes[block]
+        while row > table and page.tags[row] != "tr":
+            row = page.parents[row]
+        is_code = page.flags[box] & roles.PRE
+        if is_code and numbers and block == page.end_block[row] - 1:
+            code.add(block)
+        elif "".join(words := page.text(block).split()).isdecimal():
+            numbers += words
+        else:
+            return set()
+    return code if _counts_up(numbers) else set()
+
+
+def code_text(page: Page, lines: list[int]) -> str:
+    """Code with its white space as written."""
     pieces = []
-    for line in lines:
-        if line != lines[0]:
-            pieces.append("\n" * page.breaks[line])
+    for index, line in enumerate(lines):
+        is_pre = page.flags[page.boxes[line]] & roles.PRE
+        if index:  # between rows of numbered code, an empty line has only its number
+            pieces.append("\n" * (max(line - lines[index - 1] - 1, 1) if is_pre else page.breaks[line]))
         runs = page.runs[page.starts[line] : page.stops[line]]
-        if len(runs) > 1 and page.flags[element] & roles.PRE:
+        if len(runs) > 1 and is_pre:
             runs = _without_numbers(
                 _with_line_ends(page, runs, page.run_elements[page.starts[line] : page.stops[line]])
             )

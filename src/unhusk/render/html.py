@@ -27,7 +27,7 @@ def to_html(page: Page, blocks: list[int]) -> str:
         common = shared(opened, chain)
         if kind == "pre":
             name = language(page, detail)
-            code = escape(code_text(page, lines, detail), quote=False)
+            code = escape(code_text(page, lines), quote=False)
             html = f'<pre><code class="language-{name}">' if name else "<pre><code>"
             html += f"{code}</code></pre>"
         elif kind == "table":

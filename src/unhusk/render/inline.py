@@ -43,6 +43,7 @@ class Inliner:
     pieces: list[tuple[Any, ...]]
     space: str
     """The white space since the last piece."""
+    space_marks: cython.int
 
     def __init__(self, page: Page, images: Images | None = None, references: Mapping[int, str] | None = None) -> None:
         """Without `images`, images and the addresses of links are left out."""
@@ -93,6 +94,8 @@ class Inliner:
             source: str = runs[run] if end == run + 1 else "".join(runs[run:end])
             run = end
             text = fold(source)
+            if not text or source[0].isspace():
+                self.space_marks = marks & self.space_marks if self.space else marks
             if not text:
                 self.space += source[:200]
             elif note is not None:
@@ -103,7 +106,7 @@ class Inliner:
                     self.space += source[: len(source) - len(source.lstrip())]
                 self.add(TEXT, text, marks, link, None)
                 if source[-1].isspace():
-                    self.space = source[len(source.rstrip()) :]
+                    self.space, self.space_marks = source[len(source.rstrip()) :], marks
             if len(self.space) > 200:
                 self.space = "\n" if "\n" in self.space else " "
 
@@ -118,7 +121,7 @@ class Inliner:
         if self.space and self.pieces and (last := self.pieces[-1])[1] != "\n":
             edges: str = last[1][-1:] + self.space + text[:1]
             if edges.isascii() or kind != TEXT or last[0] != TEXT or " " in collapse(edges):
-                common = marks & last[2] & ~(0 if link == last[3] else LINK)
+                common = marks & last[2] & (self.space_marks | ~CODE) & ~(0 if link == last[3] else LINK)
                 self.pieces.append((TEXT, " ", common, link if common & LINK else None, None))
         self.space = ""
         self.pieces.append((kind, text, marks, link, address))

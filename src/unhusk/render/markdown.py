@@ -27,7 +27,7 @@ def to_markdown(page: Page, blocks: list[int]) -> str:
         if kind == "p":
             texts.append(_paragraph(inliner(lines), chain[-1] if chain else None))
         elif kind == "pre":
-            code = code_text(page, lines, detail)
+            code = code_text(page, lines)
             ticks = fence(code, 3)
             texts.append(code and f"{ticks}{language(page, detail)}\n{code}\n{ticks}")
         elif kind == "table":

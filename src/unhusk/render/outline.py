@@ -10,7 +10,7 @@ from turbohtml import Element
 
 from unhusk.page import roles
 from unhusk.page.model import Page
-from unhusk.render.code import code_element, is_chrome
+from unhusk.render.code import code_element, is_copy_button, numbered_code
 from unhusk.render.model import Box, Part
 from unhusk.render.tables import read_table
 
@@ -91,7 +91,10 @@ class Outliner:
         if kind == "table":
             self.add_to_table(chain, detail, block, box)
             return
-        if self.may_be_chrome(index) and is_chrome(self.page, block):
+        if kind == "pre":
+            self.add_to_code(chain, detail, block, box)
+            return
+        if self.is_beside_code(index) and is_copy_button(self.page, block):
             return
         holder = box if detail is None else detail
         follows: cython.bint = self.last_block == index - 1
@@ -117,12 +120,20 @@ class Outliner:
         return flags & PRE != 0
 
     @cython.cfunc
-    def may_be_chrome(self, block: cython.Py_ssize_t) -> cython.bint:
+    def is_beside_code(self, block: cython.Py_ssize_t) -> cython.bint:
         size: cython.Py_ssize_t = self.sizes[block]
-        before_code: cython.bint = block + 1 < len(self.boxes) and self.is_code(block + 1)
-        if self.is_code(block):
-            return before_code
-        return size < 40 and (before_code or (block > 0 and self.is_code(block - 1)))
+        if size > 40 or self.is_code(block):
+            return False
+        return (block + 1 < len(self.boxes) and self.is_code(block + 1)) or (block > 0 and self.is_code(block - 1))
+
+    @cython.cfunc
+    def add_to_code(self, chain: object, code: set[int], block: Any, box: object) -> None:
+        if block not in code:
+            return
+        if self.parts and self.parts[-1][0] == "pre" and self.parts[-1][2][0] in code:
+            self.parts[-1][2].append(block)
+        else:
+            self.add_part("pre", chain, [block], box, None)
 
     @cython.cfunc
     def add_picture(self, run: int) -> None:
@@ -182,6 +193,8 @@ class Outliner:
         if place[1] != "p":  # nothing nests in a heading or a cell
             return place
         if tag == "table":
+            if code := numbered_code(page, element):
+                return chain, "pre", code
             table = read_table(page, element, self.blocks)
             return place if table is None else (chain, "table", table)
         count: cython.Py_ssize_t = page.end_block[element] - page.first_block[element]

@@ -9,14 +9,14 @@ _ENVIRONMENTS = r"(?:equation|align(?:at)?|aligned|gather|multline|eqnarray|case
 _FORMULA = re.compile(
     r"\\\((?P<inline>(?:[^\\]|\\[^()])++)\\\)"
     r"|\\\[(?P<display>(?:[^\\]|\\[^\[\]])++)\\\]"
-    r"|\$\$(?P<dollars>(?:[^$]|\$(?!\$))++)\$\$"
+    r"|(?<!\$)\$\$(?!\$)(?P<dollars>(?:[^$]|\$(?!\$))++)\$\$(?!\$)"
     rf"|(?P<environment>\\begin\{{(?P<name>{_ENVIRONMENTS})\}}(?s:(?!\\(?:begin|end)\{{(?P=name)\}}).)*+\\end\{{(?P=name)\}})"
     # Pandoc's rule, which spares prices: no space inside either dollar sign, and no digit after the second.
     r"|(?<![A-Za-z0-9$])\$(?![\s$])(?P<dollar>(?:[^$\\\n]|\\.)++)(?<!\s)\$(?![A-Za-z0-9$])"
     r"|\\[\\$]"
 )
 _TEX = re.compile(r"\\[A-Za-z]|[_^=<>{]")
-_NOT_MATHS = re.compile(r"[^\W\d_]{5}|\.\*|\]\*|[\u3400-\u9fff]")
+_NOT_MATHS = re.compile(r"[^\W\d_]{5}| [a-z]{2,4} |\.\*|\]\*|[\u3400-\u9fff]")
 
 
 def split_formulas(text: str) -> list[str]:

@@ -20,7 +20,7 @@ def to_text(page: Page, blocks: list[int]) -> str:
     texts: list[str] = []
     for kind, _, lines, detail in parts:
         if kind == "pre":
-            texts.append(code_text(page, lines, detail))
+            texts.append(code_text(page, lines))
         elif kind == "table":
             rows = ["\t".join([text for _, text in row]).rstrip() for row in detail.grid(writer.cell, repeat=False)]
             texts.append("\n".join([writer.cell(detail.caption), *rows] if detail.caption else rows))
