@@ -1,17 +1,16 @@
 """Where a site puts its name, its authors and its dates."""
 
-import re
 from collections import Counter
 
 from unhusk.options import Options
 from unhusk.site.counting import Tally
 
-_SEPARATOR = re.compile(r" [-–—:·•»«›/~]{1,2} |[|｜_]|: |(?<=[\u3400-\u9fff])[-–—]{1,2}|[-–—]{1,2}(?=[\u3400-\u9fff])")
-
 
 def site_name(titles: list[str]) -> str | None:
     """The part that ends most of the titles, or else begins them."""
-    parts = [[part.strip() for part in _SEPARATOR.split(title) if part.strip()] for title in sorted(set(titles))]
+    from unhusk.metadata.site import SEPARATOR
+
+    parts = [[part.strip() for part in SEPARATOR.split(title) if part.strip()] for title in sorted(set(titles))]
     parts = [title for title in parts if len(title) > 1]
     for end in (-1, 0):
         for name, count in Counter(title[end] for title in parts).most_common(1):

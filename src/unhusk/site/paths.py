@@ -4,7 +4,6 @@ import cython
 import numpy as np
 from numpy.typing import NDArray
 
-from unhusk.page.model import Page
 from unhusk.select.selection import Selection
 from unhusk.site.match import Match
 
@@ -35,11 +34,14 @@ def select(match: Match, headline: int, first_set_only: bool) -> Selection:
         return running[end] - running[first]
 
     text = under(content * sizes)
-    direct = np.bincount(_holders(page, end - first), content * sizes, len(text))
+    parents, boxes = np.array(page.parents, np.intc), np.array(page.boxes)
+    # A line that fills its box, as a paragraph does, lies directly under the box's parent.
+    holders = np.where((end - first)[boxes] > 1, boxes, parents[boxes].clip(0))
+    direct = np.bincount(holders, content * sizes, len(text))
     pruning = direct >= max(PARAGRAPHS * text[0], 1)
     if direct.max() < STORY * text[0]:
         pruning[np.flatnonzero(text * 2 > text[0])[-1]] = True
-    text *= (under(foreign) == 0) & ~_unpruned(page, prunable, pruning)
+    text *= (under(foreign) == 0) & ~_unpruned(parents, np.array(page.owners)[prunable], pruning)
     keep = np.zeros(len(page), np.bool_)
     best = text.argmax()
     if text[best]:
@@ -47,31 +49,17 @@ def select(match: Match, headline: int, first_set_only: bool) -> Selection:
     return Selection(np.where(keep, 1.0, 0.25 * content), keep)
 
 
-def _holders(page: Page, leaf_counts: NDArray[np.intc]) -> NDArray[np.intc]:
-    """For each leaf, the nearest element that holds another leaf too."""
-    parents: list[int] = page.parents
-    counts: cython.int[::1] = leaf_counts
-    result = np.zeros(len(parents), np.intc)
-    holders: cython.int[::1] = result
-    element: cython.Py_ssize_t
-    for element in range(1, len(parents)):
-        parent: cython.Py_ssize_t = parents[element]
-        holders[element] = element if counts[element] > 1 else holders[parent]
-    return result[page.boxes]
-
-
-def _unpruned(page: Page, prunable: NDArray[np.bool_], pruning: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """The elements that still hold a prunable leaf, once those under the `pruning` elements have gone."""
-    parents: list[int] = page.parents
-    result = np.zeros(len(parents), np.bool_)
-    result[np.array(page.owners)[prunable]] = True
+def _unpruned(tree: NDArray[np.intc], owners: NDArray[np.intp], pruning: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The elements that still hold a leaf of one of the `owners`, once those under `pruning` elements have gone."""
+    parents: cython.int[::1] = tree
+    result = np.zeros(len(tree), np.bool_)
+    result[owners] = True
     holds: cython.uchar[::1] = result.view(np.uint8)
     prunes: cython.uchar[::1] = pruning.view(np.uint8)
     element: cython.Py_ssize_t
-    for element in range(len(parents) - 1, -1, -1):
+    for element in range(len(tree) - 1, -1, -1):
         if prunes[element]:
             holds[element] = 0
         elif holds[element] and element:
-            parent: cython.Py_ssize_t = parents[element]
-            holds[parent] = 1
+            holds[parents[element]] = 1
     return result

@@ -128,5 +128,5 @@ def _signs(sample: Sample, spread: Counter[int], total: int) -> Iterator[Hashabl
     ]
     if lines:
         yield name, min(lines, key=lambda line: line[1:])  # the same title and longest paragraph
-        if (rarest := min(lines))[0] <= max(2, total // 2):  # not one paragraph of its own
-            yield rarest
+        if (fewest := min(lines)[0]) <= max(2, total // 2):  # the same rarest paragraphs, so none of its own
+            yield frozenset(line for line in lines if line[0] == fewest)
