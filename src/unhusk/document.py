@@ -55,7 +55,7 @@ class Document:
 
     @cached_property
     def _page(self) -> Page:
-        return read(self._html or "", self._url, self._options.drop)
+        return read(self._html or "", self._url, self._options.drop, self._options.keep)
 
     @cached_property
     def _guide(self) -> Guide | None:

@@ -52,6 +52,8 @@ class Page:
     """The distinct `class` attributes."""
     marks: dict[int, str] = field(default_factory=dict)
     """The `id`, `role` and `itemprop` values, joined by spaces, of the elements that have any."""
+    menus: list[int] = field(default_factory=list)
+    """The elements that were each taken as one block, without listing what is inside."""
     controls: list[int] = field(default_factory=list)
     """For each form control, its parent element."""
 

@@ -7,6 +7,8 @@ BLOCK = 1
 SKIP = 2
 """Holds nothing for a reader."""
 LINK = 4
+MENU = 1 << 20
+"""May be a menu: see `menus`."""
 PRE = 8
 BREAK = 16
 IMAGE = 32
@@ -52,6 +54,7 @@ TAGS = _table(
     (BLOCK | HEADING, "h1 h2 h3 h4 h5 h6"),
     (BLOCK | PRE, "pre xmp listing plaintext"),
     (BLOCK | CHECK, "dialog"),
+    (MENU, "nav footer"),
     (BLOCK | CONTAINER | HIDDEN | CHECK, "noscript"),
     (CHECK, "script template"),
     (SKIP, "head title meta link base style svg iframe object embed canvas video audio source track map"),

@@ -26,22 +26,22 @@ def inline_flags(style: str) -> int:
 
 
 class Styles:
-    """The classes and ids that a page's style sheets hide, written `.name` and `#name`."""
+    """The classes and ids that a page's style sheets hide."""
 
     def __init__(self, sheets: list[str]) -> None:
-        self.hidden: set[str] = set()
+        hidden: set[str] = set()
         self._showing: list[str] = []
         self._shown: set[str] | None = None
         for sheet in sheets:
             if "/*" in sheet:
                 sheet = _COMMENT.sub("", sheet)
-            _scan(sheet, "display", self.hidden, self._showing)
-            _scan(sheet, "visibility", self.hidden, self._showing)
+            _scan(sheet, "display", hidden, self._showing)
+            _scan(sheet, "visibility", hidden, self._showing)
+        self.classes = {name[1:] for name in hidden if name[0] == "."}
+        self.ids = {name[1:] for name in hidden if name[0] == "#"}
 
-    def hides(self, name: str) -> bool:
-        """Whether a rule hides `name` and none shows it again, in another state or at another width."""
-        if name not in self.hidden:
-            return False
+    def stays_hidden(self, name: str) -> bool:
+        """Whether no rule shows `.class` or `#id` again, in another state or at another width."""
         if self._shown is None:
             self._shown = set(_NAME.findall(" ".join(self._showing)))
         return name not in self._shown

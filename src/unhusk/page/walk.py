@@ -11,6 +11,7 @@ from unhusk.page import roles
 from unhusk.page.head import read_head
 from unhusk.page.hidden import is_revealed
 from unhusk.page.maths import formula
+from unhusk.page.menus import is_menu_name, read_menu
 from unhusk.page.model import Page
 from unhusk.page.parse import parse
 from unhusk.page.styles import Styles, inline_flags
@@ -28,22 +29,24 @@ CONTAINER = cython.declare(cython.int, roles.CONTAINER)
 CHECK = cython.declare(cython.int, roles.CHECK)
 FIELD = cython.declare(cython.int, roles.FIELD)
 CODE_CHROME = cython.declare(cython.int, roles.CODE_CHROME)
+MENU = cython.declare(cython.int, roles.MENU)
 TAGS = cython.declare(dict, roles.TAGS)
 CLASSES = cython.declare(dict, roles.CLASSES)
 
 # Asking each element for these attributes costs several times what one query does.
-_UNUSUAL = "[style],[hidden],[role],[itemprop]"
+_STYLED = "[style*=display i],[style*=visibility i],[hidden]"
+_LABELLED = "[role],[itemprop]"
 
 
-def read(html: str, url: str | None = None, drop: str | None = None) -> Page:
-    """Parse `html` and flatten it, leaving out the elements that match the selector `drop`."""
-    return flatten(parse(html), url, drop)
+def read(html: str, url: str | None = None, drop: str | None = None, keep: str | None = None) -> Page:
+    """Parse `html` and flatten it. Elements that match the selector `drop` are left out; those of `keep` are listed."""
+    return flatten(parse(html), url, drop, keep)
 
 
-def flatten(tree: turbohtml.Document, url: str | None = None, drop: str | None = None) -> Page:
+def flatten(tree: turbohtml.Document, url: str | None = None, drop: str | None = None, keep: str | None = None) -> Page:
     """Flatten a parsed page."""
     page = Page(tree, url)
-    walker: Walker = Walker(page, drop)
+    walker: Walker = Walker(page, drop, keep)
     walker.walk(iter(tree))
     walker.drop_hidden()
     _find_ranges(page)
@@ -75,8 +78,11 @@ class Walker:
     breaks: list[int]
 
     styles: Any
-    hidden_names: set[str]
-    unusual: set[Element]
+    hidden_classes: set[str]
+    hidden_ids: set[str]
+    styled: set[Element]
+    labelled: set[Element]
+    wanted: str | None
     dropped: set[Element]
     name_indexes: dict[str, int]
     name_flags: list[int]
@@ -89,6 +95,7 @@ class Walker:
     open_boxes: list[int]
     open_links: cython.int
     open_code: cython.int
+    open_menus: cython.int
 
     # The line being read
     start: cython.Py_ssize_t
@@ -103,7 +110,7 @@ class Walker:
     low_water: cython.Py_ssize_t
     """The fewest elements that have been open since the line's first text."""
 
-    def __init__(self, page: Page, drop: str | None) -> None:
+    def __init__(self, page: Page, drop: str | None, keep: str | None) -> None:
         self.page = page
         self.nodes, self.tags, self.parents, self.flags = page.nodes, page.tags, page.parents, page.flags
         self.classes, self.names, self.marks = page.classes, page.names, page.marks
@@ -114,13 +121,14 @@ class Walker:
 
         tree = page.tree
         self.styles = Styles(read_head(page))
-        self.hidden_names = self.styles.hidden
-        self.unusual = set(tree.select(_UNUSUAL))
+        self.hidden_classes, self.hidden_ids = self.styles.classes, self.styles.ids
+        self.styled, self.labelled = set(tree.select(_STYLED)), set(tree.select(_LABELLED))
+        self.wanted = keep
         self.dropped = set(tree.select(drop)) if drop else set()
         self.name_indexes, self.name_flags = {"": 0}, [0]
         self.hidden_ranges, self.hidden_starts = [], []
         self.path, self.open_boxes = [-1], []
-        self.open_links = self.open_code = self.link_count = self.break_count = 0
+        self.open_links = self.open_code = self.open_menus = self.link_count = self.break_count = 0
         self.start = self.size = self.link_size = self.owner_depth = self.low_water = 0
         self.new_link = self.has_image = False
 
@@ -161,6 +169,8 @@ class Walker:
                 return False
         if self.dropped and node in self.dropped:
             return False
+        if not flags & (BLOCK | IMAGE | BREAK | MATHS) and not self.open_code and not len(node):
+            return False
 
         name: object = 0
         if value := node.attr("class"):
@@ -168,11 +178,15 @@ class Walker:
             if name is None:
                 name = self.add_name(value)
             flags |= self.name_flags[name]  # type: ignore[call-overload]
-        mark = node.attr("id") if flags & BLOCK or self.hidden_names else None
-        if mark and self.hidden_names and self.styles.hides("#" + mark):
-            flags |= HIDDEN
-        if node in self.unusual:
+        mark = node.attr("id") if flags & BLOCK or self.hidden_ids else None
+        if mark:
+            if mark in self.hidden_ids and self.styles.stays_hidden("#" + mark):
+                flags |= HIDDEN
+            if is_menu_name(mark):
+                flags |= MENU
+        if self.styled and node in self.styled:
             flags = self.read_visibility(node, flags)
+        if self.labelled and node in self.labelled:
             mark = " ".join(filter(None, (mark, node.attr("role"), node.attr("itemprop"))))
         if flags & (SKIP | HIDDEN) and (flags & SKIP or not flags & CONTAINER or self.open_code):
             return False
@@ -230,6 +244,23 @@ class Walker:
                 self.has_image = True
             self.leave()
             return False
+        if flags & MENU:
+            self.open_menus += 1
+            # The bound keeps nested candidates from reading the same text over and over.
+            if flags & BLOCK and self.open_menus < 4 and not self.open_code and self.add_menu(node):
+                self.leave()
+                return False
+        return True
+
+    @cython.cfunc
+    def add_menu(self, node: Any) -> cython.bint:
+        if self.wanted and (node.closest(self.wanted) or node.select_one(self.wanted)):
+            return False
+        if (menu := read_menu(node)) is None:
+            return False
+        self.add_text(menu[0])
+        self.link_size, self.link_count = self.size, menu[1] if self.size else 0
+        self.page.menus.append(self.path[-1])
         return True
 
     @cython.cfunc
@@ -239,6 +270,8 @@ class Walker:
             self.add_text(" ")
         if flags & LINK:
             self.open_links -= 1
+        if flags & MENU:
+            self.open_menus -= 1
         if flags & PRE:
             self.open_code = 0
         if flags & BLOCK:
@@ -266,10 +299,10 @@ class Walker:
 
     @cython.cfunc
     def add_name(self, value: str) -> object:
-        flags: cython.int = 0
+        flags: cython.int = MENU if is_menu_name(value) else 0
         for word in value.split():
             flags |= CLASSES.get(word, 0)
-            if self.hidden_names and "." + word in self.hidden_names and self.styles.hides("." + word):
+            if word in self.hidden_classes and self.styles.stays_hidden("." + word):
                 flags |= HIDDEN
         index = self.name_indexes[value] = len(self.names)
         self.names.append(value)
@@ -280,10 +313,7 @@ class Walker:
     def read_visibility(self, node: Any, flags: cython.int) -> cython.int:
         if node.attr("hidden") is not None:
             return flags | HIDDEN
-        style: str = (node.attr("style") or "").lower()
-        if "display" not in style and "visibility" not in style:
-            return flags
-        inline: cython.int = inline_flags(style)
+        inline: cython.int = inline_flags(node.attr("style"))
         if inline == BLOCK:  # an inline style outranks the style sheet
             return flags & ~HIDDEN | (0 if flags & (IMAGE | BREAK | MATHS) else BLOCK)
         return flags | inline

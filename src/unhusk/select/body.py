@@ -46,6 +46,8 @@ def find_body(page: Page, method: Method, options: Options, select: Select = cho
     selection = select(page, wording, method, options)
     if wording.headline >= 0:
         selection.keep[wording.headline] = False
+    for menu in page.menus:
+        selection.keep[page.first_block[menu] : page.end_block[menu]] = False
     if options.keep and (wanted := _blocks_matching(page, options.keep)):
         selection.keep[wanted] = True
         return Body(page, wording, selection, selection.keep.nonzero()[0].tolist())
