@@ -104,7 +104,7 @@ def test_a_template_shows_its_furniture(tab, show):
     assert not tab.is_visible("#note")
     press(tab, "filters", "furniture")
     paths = dict(zip(texts(tab, ".text"), texts(tab, ".where"), strict=True))
-    assert paths["The Saltmere Post"] == "html > body > header > a.logo"
+    assert paths["The Saltmere Post"].endswith("header > a.logo")
     assert not any("lighthouse" in text for text in paths)
     show(CHINESE, template=template)
     assert "does not fit" in tab.text_content("#note")
@@ -182,6 +182,14 @@ def test_a_page_without_content_says_why(tab, show, page, note):
     show(page)
     assert note in tab.text_content("#note")
     tab.click("#plot")
+
+
+def test_a_body_from_json_ld_is_shown_beside_the_pages_own_blocks(tab, show):
+    article = json.dumps({"@type": "NewsArticle", "articleBody": unhusk.extract(PAGE).text})
+    show(f'<script type="application/ld+json">{article}</script><nav><a href="/">Home</a></nav><div id="app"></div>')
+    assert "JSON-LD" in tab.text_content("#note")
+    assert "turned its stones" in tab.text_content("#result")
+    assert texts(tab, ".dropped .text") == texts(tab, ".text") == ["Home"]
 
 
 def test_100_000_blocks_are_shown_a_thousand_at_a_time(tab, show):

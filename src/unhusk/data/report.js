@@ -11,13 +11,14 @@ const METADATA = {
   date: "Date",
   source: "Source",
   site_name: "Site",
-  description: "Description",
   language: "Language",
   kind: "Kind",
   confidence: "Confidence",
+  description: "Description",
   image: "Image",
   next_page: "Next page",
 };
+const WIDE = ["title", "description", "image", "next_page"];
 const STATUSES = {
   empty: "This method found no content in the page.",
   needs_javascript: "The page builds its content with JavaScript. Save it from a browser, and inspect that file.",
@@ -199,8 +200,8 @@ function showReadout(block) {
 // The result
 
 const TAGS = new Set(
-  `a b blockquote br caption code dd del dl dt em figcaption figure h1 h2 h3 h4 h5 h6 hr i ins kbd li mark ol p pre s
-  strong sub sup table tbody td tfoot th thead tr u ul`.split(/\s+/),
+  `a blockquote br caption code dd del dl dt em figcaption figure h1 h2 h3 h4 h5 h6 hr li ol p pre strong sub sup table
+  tbody td th thead tr ul`.split(/\s+/),
 );
 
 // Copy up to `budget` nodes of some HTML, with no attribute that could load anything. Returns whether that was all.
@@ -215,7 +216,7 @@ function inert(html, target, budget) {
     if (node.localName === "img") copy = make("span", "picture", `Image: ${node.getAttribute("alt") || "not loaded"}`);
     else if (node.localName) copy = make(TAGS.has(node.localName) ? node.localName : "span");
     if (node.localName) {
-      for (const name of ["colspan", "rowspan", "start"]) {
+      for (const name of ["start", "type", "value"]) {
         if (node.hasAttribute(name)) copy.setAttribute(name, node.getAttribute(name));
       }
       const address = node.getAttribute("href") ?? node.getAttribute("src");
@@ -241,15 +242,17 @@ function showMetadata() {
     let value = verdict().document[field] ?? "";
     value = typeof value === "number" ? value.toFixed(2) : [value].flat().join("; ");
     if (!value && !["title", "authors", "date"].includes(field)) return [];
-    return [make("dt", "", label), quoted(make("dd", field, clip(value, 500) || "–"))];
+    const names = WIDE.includes(field) ? `${field} wide` : field;
+    return [make("dt", "", label), quoted(make("dd", names, clip(value, 500) || "–"))];
   });
   $("metadata").replaceChildren(...rows);
 }
 
 function showMethod() {
-  const { document: result, kept } = verdict();
+  const { document: result, kept, recovered } = verdict();
+  const origin = recovered && "The body comes from the page's JSON-LD, so none of the blocks that it shows is kept.";
   const misfit = template && !template.fits && "The template does not fit this page, so it was not used.";
-  $("note").textContent = [STATUSES[result.status], misfit].filter(Boolean).join(" ");
+  $("note").textContent = [STATUSES[result.status], origin, misfit].filter(Boolean).join(" ");
   $("note").hidden = !$("note").textContent;
   $("page").textContent = clip(result.url ?? result.title ?? "", 300);
   const lane = state.method === "auto" ? ["Model score"] : ["Score", make("small", "", "dashes: model")];

@@ -33,15 +33,21 @@ def findings(document: Document) -> dict[str, Any]:
         "lines": [owner.source_line for owner in owners],
         "owners": [outline.number(owner) for owner in owners],
         "elements": outline.rows,
-        "headline": document._body.wording.headline,
-        "factors": _factors(document._body, document._options.line_blocks),
+        "headline": _shown(document).wording.headline,
+        "factors": _factors(_shown(document), document._options.line_blocks),
         "template": _template(document),
     }
 
 
+def _shown(document: Document) -> Body:
+    """The choice among the page's own blocks. A body that was recovered from JSON-LD has other blocks."""
+    return document._body.shown or document._body
+
+
 def _verdict(document: Document) -> dict[str, Any]:
-    selection = document._body.selection
+    selection = _shown(document).selection
     return {
+        "recovered": document._body.shown is not None,
         "scores": selection.scores.astype(np.float64).round(3).tolist(),
         "kept": selection.keep.astype(np.uint8).tolist(),
         "document": document.to_dict(),
