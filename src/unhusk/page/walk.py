@@ -294,7 +294,9 @@ class Walker:
         if tag == "script":
             return MATHS if (node.attr("type") or "").startswith("math/tex") else SKIP
         if tag == "noscript":
-            return flags if len(node) and type(node[0]) is Element else SKIP  # see `parse`
+            if len(node) and type(node[0]) is Element:  # see `parse`
+                return flags
+            return IMAGE if self.tags[-1] != "img" and "<img" in node.text else SKIP  # a script would add the image
         return SKIP if node.attr("open" if tag == "dialog" else "shadowrootmode") is None else flags
 
     @cython.cfunc
