@@ -53,6 +53,7 @@ def test_text(html, expected):
         "<p>*a* [b](c) &lt;i&gt; snake_case _d_ &amp;amp;",
         r"\*a\* \[b\](c) \<i> snake_case \_d\_ \&amp;",
     ),
+    entity=("<p>Q&amp;A<p>&amp;lt<sub>;</sub>", "Q&A\n\n&lt\\;"),
     less=("<p>1 &lt; 2 &amp; 3", "1 < 2 & 3"),
     emphasis=("<p><b>a <i>b</i> c </b>d <s>e</s> <b><i>f</i></b>", "**a *b* c** d ~~e~~ ***f***"),
     mid_word=("<p>un<b>believ</b><b>ab</b>le", "un**believab**le"),
@@ -108,11 +109,12 @@ def lines(template):
         f"<pre><ol>{lines('<li>{line}</li>')}</ol></pre>",
         f"<pre>{lines('<span class=n>{n}</span>{line}\n')}</pre>",
         f"<pre>{lines('<span class=line-number>{n}</span>{line}\n')}</pre>",
+        f"<pre>{lines('<div><div class=x>{n}</div><div>{line}</div></div>')}</pre>",
         table([f"<td><pre>1\n2\n3\n4</pre><td><pre>{CODE}</pre>"]),
         table([f"<td class=nums>1<br>2<br>3<br>4<td><pre>{CODE}</pre>"]),
-        f"<pre><table>{lines('<tr>\n<td class=hljs-ln-numbers></td>\n<td><div>{line}</div></td></tr>\n')}</table></pre>",
+        f"<pre><table>{lines('<tr>\n<td class=hljs-ln-numbers></td><td><div>{line}</div></td></tr>\n')}</table></pre>",
         f"<table>{lines('<tr><td>{n}</td><td><pre>{line}</pre></td></tr>')}</table>",
-        f"<div class=syntaxhighlighter>{table(['<td class=gutter>1 2<td>' + lines('<div>{line}</div>')])}</div>",
+        f"<div class=syntaxhighlighter>{table(['<td class=gutter>1<td>' + lines('<div>{line}</div>')])}</div>",
         f"<div class=CodeMirror-code>{lines('<pre>{line}&#8203;</pre>')}</div>",
     ],
 )
@@ -123,6 +125,7 @@ def test_code_is_exact_however_it_is_marked_up(html):
 
 @each(
     code=("<pre><code class='hljs language-C++'>x</code></pre>", "c++"),
+    label=("<div>JS</div><pre class=lang-js>x</pre>", "js"),
     pre=("<pre data-lang=rust>x</pre>", "rust"),
     brush=("<pre class='brush: js; gutter: false'>x</pre>", "js"),
     pandoc=("<pre class='sourceCode haskell'>x</pre>", "haskell"),
@@ -134,6 +137,11 @@ def test_code_is_exact_however_it_is_marked_up(html):
 )
 def test_language(html, expected):
     assert render(to_markdown, html) == f"```{expected}\nx\n```"
+
+
+@pytest.mark.parametrize("line", ["<span class=mi>{n}</span> a\n", "{n}<b> a</b>\n", "{n} a<br>"])
+def test_numbers_that_are_part_of_the_code_stay(line):
+    assert render(to_text, f"<pre>{lines(line)}</pre>") == "1 a\n2 a\n3 a\n4 a"
 
 
 def test_code_cannot_close_its_fence():

@@ -1,16 +1,17 @@
 """The real address of an image, which a lazy loader may keep anywhere but in `src`."""
 
 import re
+from typing import Any
 
 from turbohtml import Element, parse_fragment
 
 from unhusk.page.addresses import absolute
 
 _DEFERRED = re.compile(
-    r"data-(?:[a-z]+[-_])*(?:lazy|actual|orig|real|full)?src|data-(?:original|lazy|lazy-?load|echo|url|cfsrc)"
-    r"|(?:lazy|real|orig|original|data|_)[-_]?src|original|zoomfile|file"
+    r"(?:[a-z]*[-_])*(?:lazy|actual|orig|original|real|full|data|cf)?src|original|zoomfile|file"
+    r"|data-(?:original|lazy|lazy-?load|echo|url|(?:img|image)(?:-url)?)"
 )
-_DEFERRED_SET = re.compile(r"data-[a-z-]*src-?set")
+_DEFERRED_SET = re.compile(r"[a-z-]+src-?set")
 _NOT_THE_IMAGE = re.compile(r"blur|thumb|low|placeholder|fallback|error|default|hover|video")
 _PLACEHOLDER = re.compile(
     r"(?:^|/)(?:(?:lazy(?:_?load)?|img|image)[-_]?)?"
@@ -35,11 +36,14 @@ def image_address(node: Element, base: str) -> str | None:
                 return address
         node = parent
     for sibling in (_next_to(node, "next_sibling"), _next_to(node, "previous_sibling")):
-        if sibling is not None and sibling.tag == "noscript":  # its content is raw text, as in a browser
-            fallback = parse_fragment(sibling.text[:4000]).select_one("img")
-            if fallback is not None:
-                return _own_address(fallback, base)
+        if sibling is not None and sibling.tag == "noscript" and (fallback := fallback_image(sibling)) is not None:
+            return _own_address(fallback, base)
     return None
+
+
+def fallback_image(noscript: Element) -> Element | None:
+    """The `<img>` in a `<noscript>`, whose content is raw text, as in a browser."""
+    return parse_fragment(noscript.text[:4000]).select_one("img")
 
 
 def _own_address(node: Element, base: str) -> str | None:
@@ -88,8 +92,9 @@ def _before(node: Element) -> list[Element]:
 
 
 def _next_to(node: Element, side: str) -> Element | None:
-    """The element beside `node`, past any white space."""
-    sibling = getattr(node, side)
-    if sibling is not None and not isinstance(sibling, Element):
-        sibling = getattr(sibling, side)
-    return sibling if isinstance(sibling, Element) else None
+    """The element beside `node`, past a little text and a few comments."""
+    sibling: Any = node
+    for _ in range(6):
+        if (sibling := getattr(sibling, side)) is None or isinstance(sibling, Element):
+            return sibling
+    return None

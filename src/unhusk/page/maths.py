@@ -10,7 +10,10 @@ _FORMULA_NAME = re.compile(r"(?<![a-z])(?:(?:la)?tex|math|equation|formula|eeimg
 _FORMULA_SERVICE = re.compile(r"latex|mathtex|mimetex|[?&](?:tex|formula|math)=|cht=tx|/math/|/equation\b")
 _TEX = re.compile(r"\\[A-Za-z]|[=^]|_[{\w]\b")
 _SOURCES = ("data-tex", "data-latex", "data-formula")
-_TYPESET = ("katex", "MathJax", "MJXc", "mwe-math")
+_TYPESET = (
+    "math, mjx-container, span.katex, .mwe-math-element, :is(span, div):is("
+    ".MathJax, .MathJax_Display, .MathJax_SVG, .MathJax_SVG_Display, .MathJax_CHTML, .MJXc-display)"
+)
 
 
 def formula(node: Element) -> str | None:
@@ -24,7 +27,7 @@ def formula(node: Element) -> str | None:
     display = _is_display(node)
     if source := _source(node):
         return delimit(source, display)
-    if tag not in ("math", "mjx-container") and not any(name in names for name in _TYPESET):
+    if tag != "math" and (not node.matches(_TYPESET) or _is_in_typeset(node)):
         return None
     if "MathJax" in names or "MJXc" in names:
         sibling = node.next_sibling
@@ -42,11 +45,8 @@ def formula(node: Element) -> str | None:
 def image_formula(node: Element) -> str | None:
     """The formula that an image shows, if its alternative text is TeX."""
     alt = node.attr("data-formula") or node.attr("data-tex") or node.attr("alt") or ""
-    parent = node.parent
-    names = node.attr("class") or ""
-    if isinstance(parent, Element) and parent.tag in ("p", "span", "div"):
-        names += " " + (parent.attr("class") or "")
-    named = _FORMULA_NAME.search(names.lower()) is not None
+    names = _names(node)
+    named = _FORMULA_NAME.search(names) is not None
     served = _FORMULA_SERVICE.search((node.attr("src") or "")[:200]) is not None
     # A photograph of latex gloves has neither TeX nor a lone symbol for its text.
     if (named or served) and (_TEX.search(alt) or not re.search(r"[^\W\d_]{3}", alt) or _DELIMITED.fullmatch(alt)):
@@ -68,6 +68,19 @@ def delimit(tex: str, display: bool) -> str:
     return tex and (f"$${tex}$$" if display else f"${tex}$")
 
 
+def _is_in_typeset(node: Element) -> bool:
+    """If so, the search for a formula has already failed further out."""
+    return isinstance(parent := node.parent, Element) and parent.closest(_TYPESET) is not None
+
+
+def _names(node: Element) -> str:
+    """The classes of an element and of a wrapper that holds little else."""
+    names = node.attr("class") or ""
+    if isinstance(parent := node.parent, Element) and parent.tag in ("p", "span", "div") and len(parent) < 6:
+        names += " " + (parent.attr("class") or "")
+    return names.lower()
+
+
 def _source(node: Element) -> str | None:
     return next(filter(None, map(node.attr, _SOURCES)), None)
 
@@ -75,8 +88,7 @@ def _source(node: Element) -> str | None:
 def _is_display(node: Element) -> bool:
     if node.attr("display") in ("block", "true") or node.attr("mode") == "display":
         return True
-    parent = node.parent
-    names = f"{node.attr('class') or ''} {parent.attr('class') or '' if isinstance(parent, Element) else ''}".lower()
+    names = _names(node)
     return any(name in names for name in ("katex-display", "jax_display", "svg_display", "mjxc-display", "block-eq"))
 
 

@@ -8,11 +8,13 @@ from unhusk.page.model import Page
 
 _BUTTON = re.compile(
     r"(?:[\w+#-]{1,12} ?)??"
-    r"(?:(?:copy(?: ?code| to clipboard)?|copied!?|select all|(?:登录后|一键)?复制(?:代码)?|複製|コピー) ?){1,2}"
+    r"(?:(?:copy(?: ?code(?: block)?| to clipboard)?|copied!?|select all"
+    r"|(?:登录后|一键)?复制(?:代码)?|複製|コピー) ?){1,2}"
     r"|code:(?: select all)?",
     re.IGNORECASE,
 )
 _LINE = re.compile(r"(?:^|\s)(?:\w+[-_]{1,2})?(?:line|codeLine)(?:$|[\s_])")
+_NUMBER_TOKEN = re.compile(r"\b(?:m|mi|mf|il|dv|lit|hljs-number|token number|cm-number|pl-c1)\b")
 _NAME = r"([A-Za-z][\w+#.-]{0,23})"
 _LANGUAGE = re.compile(rf"(?:^|\s)(?:language-|lang[-:]|highlight-(?:source-)?|brush: ?){_NAME}")
 _HIGHLIGHTER = re.compile(r"code|hljs|highlight", re.IGNORECASE)
@@ -42,9 +44,14 @@ def code_element(page: Page, lines: list[int]) -> int:
     return found if styled and "\n" in text.strip() else -1
 
 
-def is_copy_button(page: Page, block: int) -> bool:
-    """Whether a block beside code only offers to copy it."""
-    return not page.flags[page.boxes[block]] & roles.HEADING and _BUTTON.fullmatch(page.text(block)) is not None
+def is_toolbar(page: Page, block: int) -> bool:
+    """Whether a block beside code only offers to copy it, or repeats its language."""
+    box, text = page.boxes[block], page.text(block)
+    if page.flags[box] & roles.HEADING:
+        return False
+    if page.tags[box] == "div" and text.lower() in _KNOWN and block + 1 < len(page):
+        return text.lower() == language(page, page.boxes[block + 1])
+    return _BUTTON.fullmatch(text) is not None
 
 
 def numbered_code(page: Page, table: int) -> set[int]:
@@ -74,20 +81,19 @@ def code_text(page: Page, lines: list[int]) -> str:
             pieces.append("\n" * (max(line - lines[index - 1] - 1, 1) if is_pre else page.breaks[line]))
         runs = page.runs[page.starts[line] : page.stops[line]]
         if len(runs) > 1 and is_pre:
-            runs = _without_numbers(
-                _with_line_ends(page, runs, page.run_elements[page.starts[line] : page.stops[line]])
-            )
+            elements = page.run_elements[page.starts[line] : page.stops[line]]
+            runs = [run for run, _ in _without_numbers(page, _with_line_ends(page, runs, elements))]
         text = "".join(runs)
         pieces.append(text.strip("\n") if len(lines) > 1 else text)
     text = "".join(pieces).replace("\xa0", " ").replace("\u200b", "").replace("\r\n", "\n").replace("\r", "\n").rstrip()
     return text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]
 
 
-def _with_line_ends(page: Page, runs: list[str], elements: list[int]) -> list[str]:
+def _with_line_ends(page: Page, runs: list[str], elements: list[int]) -> list[tuple[str, int]]:
     """End the lines that only a style sheet ends, and drop the white space that only indents a highlighter's markup."""
     tags, parents = page.tags, page.parents
     if "\n" in "".join(runs).strip():
-        return [run for run, element in zip(runs, elements, strict=True) if tags[element] not in _GRID or run.strip()]
+        return [pair for pair in zip(runs, elements, strict=True) if tags[pair[1]] not in _GRID or pair[0].strip()]
     first = min(elements)
     while not page.flags[first] & roles.PRE:
         first = parents[first]
@@ -101,25 +107,30 @@ def _with_line_ends(page: Page, runs: list[str], elements: list[int]) -> list[st
     ended, current = [], 1
     for run, element in zip(runs, elements, strict=True):
         if line_of[element] > current:
-            ended.append("\n" * (line_of[element] - current))
+            ended.append(("\n" * (line_of[element] - current), first))
             current = line_of[element]
-        ended.append(run)
+        ended.append((run, element))
     return ended
 
 
-def _without_numbers(runs: list[str]) -> list[str]:
+def _without_numbers(page: Page, runs: list[tuple[str, int]]) -> list[tuple[str, int]]:
     """Leave out a gutter that has no telling class: every line opens with the next number, in an element of its own."""
-    if not next((run.strip() for run in runs if run.strip()), "").isdecimal():
-        return runs
-    numbers, rest, at_start = [], [], True
-    for run in runs:
-        if at_start and run.strip():
-            numbers.append(run.strip())
-            at_start = False
-        else:
-            rest.append(run)
-            at_start = run.endswith("\n") or at_start
-    return rest if len(numbers) > 1 and _counts_up(numbers) and "".join(rest).strip() else runs
+    numbers: list[str] = []
+    rest = []
+    at_start, number_element = True, -1
+    for run, element in runs:
+        if at_start and (word := run.strip()):
+            is_code = page.tags[element] in ("pre", "code") or _NUMBER_TOKEN.search(page.class_of(element)[:100])
+            if is_code or not word.isdecimal() or word == "0" or "\n" in run:
+                return runs
+            numbers.append(word)
+            at_start, number_element = False, element
+        elif element != number_element or not page.flags[element] & roles.BLOCK:  # or else it ends the number's box
+            rest.append((run, element))
+            at_start = at_start or "\n" in run
+            if "\n" in run.rstrip():  # the next line opens within this run
+                return runs
+    return rest if len(numbers) > 1 and _counts_up(numbers) and any(run.strip() for run, _ in rest) else runs
 
 
 def _counts_up(words: list[str]) -> bool:

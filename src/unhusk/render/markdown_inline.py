@@ -11,10 +11,12 @@ from unhusk.render.inline import groups
 from unhusk.render.model import CODE, EMPHASIS, FORMULA, IMAGE, LINK, NOTE, STRONG, STRUCK, SUB, SUP, Piece
 from unhusk.render.scripts import raised
 
-_SPECIAL = re.compile(r"[\\`*\[\]~]|<(?! )|&(?=#?\w{0,32}(?:;|$))|(?<![^\W_])_|_(?![^\W_])")
+_SPECIAL = re.compile(r"[\\`*\[\]~]|<(?! )|&(?=#?\w{1,32};)|(?<![^\W_])_|_(?![^\W_])")
 _TICKS = re.compile(r"`+")
 _ENTITY = re.compile(r"&(?=#?\w{1,32};)")
 _UNSAFE_IN_ADDRESS = re.compile(r"[\x00-\x20\x7f<>\\`|\"]")
+_ENTITY_START = re.compile(r"&#?\w{0,32}\Z")
+_ENTITY_END = re.compile(r"#?\w{0,32};")
 _BALANCED = re.compile(r"[^()]*+(?:\([^()]*+\)[^()]*+)*+")
 _ORDINAL = re.compile(r"st|nd|rd|th|e|er|re|ère|ème|o|a|TM|SM")
 _DELIMITERS = {STRONG: "**", EMPHASIS: "*", STRONG | EMPHASIS: "***", STRUCK: "~~"}
@@ -112,6 +114,12 @@ def _write(pieces: list[Piece], marks: int, before: str, after: str, in_stars: b
             out[-1] = out[-1][:-1] + "\\!"
         elif out and before == "]" and text[0] in "(:":  # after a footnote's mark
             text = "\\" + text
+        if (
+            ";" in text
+            and _ENTITY_END.match(text)
+            and _ENTITY_START.search("".join([part[-34:] for part in out[-34:]]))
+        ):
+            text = text.replace(";", "\\;", 1)
         out.append(text)
         before = text[-1]
     return "".join(out)

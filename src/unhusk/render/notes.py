@@ -10,7 +10,7 @@ from unhusk.page.model import Page
 _MARK = re.compile(r"\s*[\[(]?(?:(?:note|注) ?)?([0-9]{1,4}|[a-z]|[*†‡]{1,3})[\])]?\s*")
 
 
-def elements_named(page: Page, tag: str) -> Iterator[int]:
+def _elements_named(page: Page, tag: str) -> Iterator[int]:
     """The elements with a tag, in order."""
     element = -1
     for _ in range(page.tags.count(tag)):
@@ -22,7 +22,7 @@ def find_notes(page: Page, blocks: list[int]) -> tuple[dict[int, str], dict[int,
     """The labels of the footnotes among `blocks` and of the references to them, each by element."""
     tags, parents = page.tags, page.parents
     links: set[int] = set()
-    for sup in elements_named(page, "sup"):
+    for sup in _elements_named(page, "sup"):
         for link in (parents[sup], sup + 1, sup + 2):
             if link < len(tags) and tags[link] == "a" and (link < sup or sup in (parents[link], parents[link - 1])):
                 links.add(link)
@@ -53,7 +53,7 @@ def find_notes(page: Page, blocks: list[int]) -> tuple[dict[int, str], dict[int,
 def find_rules(page: Page, blocks: list[int]) -> list[int]:
     """The chosen blocks that a horizontal rule parts from the chosen block before."""
     found = []
-    for rule in elements_named(page, "hr"):
+    for rule in _elements_named(page, "hr"):
         if rule + 1 < len(page.tags) and page.parents[rule + 1] == page.parents[rule]:
             block = page.first_block[rule + 1]
             index = bisect_left(blocks, block)

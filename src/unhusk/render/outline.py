@@ -10,7 +10,7 @@ from turbohtml import Element
 
 from unhusk.page import roles
 from unhusk.page.model import Page
-from unhusk.render.code import code_element, is_copy_button, numbered_code
+from unhusk.render.code import code_element, is_toolbar, numbered_code
 from unhusk.render.model import Box, Part
 from unhusk.render.tables import read_table
 
@@ -94,7 +94,7 @@ class Outliner:
         if kind == "pre":
             self.add_to_code(chain, detail, block, box)
             return
-        if self.is_beside_code(index) and is_copy_button(self.page, block):
+        if self.is_beside_code(index) and is_toolbar(self.page, block):
             return
         holder = box if detail is None else detail
         follows: cython.bint = self.last_block == index - 1

@@ -3,27 +3,24 @@
 import re
 from bisect import bisect_left, bisect_right
 
+from turbohtml import Element
+
 from unhusk.page import roles
 from unhusk.page.addresses import base_of
-from unhusk.page.images import image_address
+from unhusk.page.images import fallback_image, image_address
 from unhusk.page.maths import image_formula
 from unhusk.page.model import Page, collapse
-from unhusk.render.notes import elements_named
 
-
-def _words(words: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![a-z])(?:{words})s?(?![a-z])")
-
-
-_DECORATION = "avatar|gravatar|icon|emoji|emoticon|smiley|smilie|spinner|badge|rating|ad|advert|advertisement"
-_DECORATIVE_NAME = _words(f"{_DECORATION}|logo|author|profile|qrcode")
-_DECORATIVE_ADDRESS = re.compile(
-    rf"[/.](?:{_DECORATION}|button|beacon|pixel|track(?:ing)?|smile)s?[/.]"
-    r"|/(?:icon?|btn|button|avatar|noavatar|arrow|bullet|spacer)[-_][\w-]*\.(?:gif|png|svg)"
-)
-_FURNITURE = _words(
-    "avatar|ad|adv|advert|advertisement|advertising|sponsor|sponsored|promo|related|recommend|recommended|share|sharing"
-    "|social|author|byline|profile|newsletter|subscribe|sidebar|logo|signature|qrcode|ewm|nav|footer"
+_WORD = re.compile(r"[a-z]+")
+_DECORATION = "avatar gravatar icon emoji emoticon smiley smilie spinner badge rating ad advert advertisement"
+_DECORATIVE_NAMES = roles.name_set(f"{_DECORATION} logo author profile qrcode")
+_DECORATIVE_FOLDERS = roles.name_set(f"{_DECORATION} button beacon pixel track tracking smile")
+_DECORATIVE_FOLDERS |= {f"{word}s" for word in _DECORATIVE_FOLDERS}
+_DECORATIVE_FILE = re.compile(r"(?:icon?|btn|button|avatar|noavatar|arrow|bullet|spacer)[-_][\w-]*\.(?:gif|png|svg)")
+_FURNITURE = roles.name_set(
+    "avatar ad ads adv advert advertisement advertising sponsor sponsors sponsored promo related recommend recommended "
+    "share sharing social author authors byline profile newsletter subscribe sidebar logo logos signature qrcode ewm "
+    "nav footer"
 )
 _CAPTIONED = re.compile(r"figure|caption|image|img|photo|pic|media|gallery|thumb|hero")
 _IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)\b|attachment|^#|^javascript:|^$", re.IGNORECASE)
@@ -50,7 +47,11 @@ class Images:
 
     def _describe(self, element: int) -> tuple[str | None, str] | None:
         page = self.page
-        node = page.nodes[element]
+        node: Element | None = page.nodes[element]
+        if node is not None and node.tag == "noscript":
+            node = None if page.tags[element + 1 : element + 2] == ["img"] else fallback_image(node)
+        if node is None:
+            return None
         alt = collapse(node.attr("alt") or "")
         if alt and (tex := image_formula(node)):
             return None, tex
@@ -68,8 +69,7 @@ class Images:
             sizes = {}  # the placeholder's
         if largest < 300:
             small = sizes and (largest <= _ICON or min(sizes.values()) <= 3)
-            names = page.class_of(element).lower()
-            if small or _DECORATIVE_NAME.search(names) or _DECORATIVE_ADDRESS.search(address.lower()):
+            if small or _is_named_decoration((node.attr("class") or "").lower(), address.lower()):
                 # In a table of features, a tick is the cell's value.
                 is_value = (
                     alt and page.tags[page.parents[element]] == "td" and not page.end_block[page.parents[element]]
@@ -80,6 +80,14 @@ class Images:
         return address, alt
 
 
+def _is_named_decoration(names: str, address: str) -> bool:
+    return (
+        not _DECORATIVE_NAMES.isdisjoint(_WORD.findall(names))
+        or not _DECORATIVE_FOLDERS.isdisjoint(address.replace(".", "/").split("/"))
+        or _DECORATIVE_FILE.match(address.rpartition("/")[2]) is not None
+    )
+
+
 def choose_pictures(page: Page, blocks: list[int], images: Images) -> list[tuple[int, int]]:
     """The run and following block of each picture that goes with the chosen `blocks`."""
     if not blocks:
@@ -87,13 +95,12 @@ def choose_pictures(page: Page, blocks: list[int], images: Images) -> list[tuple
     headline = _headline(page, blocks[0])
     low, high = (blocks[0] if headline < 0 else headline + 1), blocks[-1] + 1
     first, end = bisect_left(page.picture_blocks, low), bisect_right(page.picture_blocks, high)
-    candidates = [*zip(page.pictures[first:end], page.picture_blocks[first:end], strict=True)]
-    candidates += [entry for entry in _fallbacks(page) if low <= entry[1] <= high]
+    wrappers: dict[int, tuple[bool, bool, bool]] = {}
     chosen, seen = [], set()
-    for run, block in sorted(candidates):
+    for run, block in zip(page.pictures[first:end], page.picture_blocks[first:end], strict=True):
         element = page.run_elements[run]
         is_lead = headline >= 0 and block <= blocks[0]
-        if _belongs(page, blocks, element, block, is_lead) and (image := images.describe(element)) is not None:
+        if _belongs(page, blocks, element, block, is_lead, wrappers) and (image := images.describe(element)):
             if image[0] is None or image[0] not in seen:
                 chosen.append((run, block))
             seen.add(image[0])
@@ -110,23 +117,9 @@ def _headline(page: Page, first: int) -> int:
     return -1
 
 
-def _fallbacks(page: Page) -> list[tuple[int, int]]:
-    """The images in `<noscript>` for which the page has no other `<img>`, because a script would have made it."""
-    found, run = [], 0
-    tags = page.tags
-    for noscript in elements_named(page, "noscript"):
-        near = tags[max(noscript - 3, 0) : noscript + 4]
-        if near.count("img") == 1 and tags[noscript + 1 : noscript + 2] == ["img"] and page.parents[noscript] > 1:
-            try:
-                run = page.run_elements.index(noscript + 1, run)
-            except ValueError:
-                break
-            if not page.runs[run] and not page.flags[page.parents[noscript]] & (roles.HIDDEN | roles.PRE):
-                found.append((run, bisect_right(page.starts, run)))
-    return found
-
-
-def _belongs(page: Page, blocks: list[int], element: int, block: int, is_lead: bool) -> bool:
+def _belongs(
+    page: Page, blocks: list[int], element: int, block: int, is_lead: bool, wrappers: dict[int, tuple[bool, bool, bool]]
+) -> bool:
     """Climb from a picture to the first element that holds body text, and judge what is passed on the way."""
     before, after = block, block
     """The picture and its caption lie between blocks `before - 1` and `after`."""
@@ -138,14 +131,14 @@ def _belongs(page: Page, blocks: list[int], element: int, block: int, is_lead: b
         tag, first, end = page.tags[element], page.first_block[element], page.end_block[element]
         if bisect_left(blocks, end) > bisect_left(blocks, first):
             break
-        names = f"{tag} {page.class_of(element)} {page.marks.get(element, '')}".lower()
         if is_lead and end - first > 0 and first < block and end <= blocks[0] and _holds_heading(page, first, end):
             return not leads_away
-        if tag == "aside" or (len(names) < 200 and _FURNITURE.search(names)):
+        if element not in wrappers:
+            wrappers[element] = _judge_wrapper(page, element)
+        furniture, figure, link = wrappers[element]
+        if furniture:
             return False
-        if tag == "a":
-            leads_away = not _IMAGE_FILE.search(page.nodes[element].attr("href") or "")
-        is_figure = is_figure or _CAPTIONED.search(names) is not None
+        is_figure, leads_away = is_figure or figure, leads_away or link
         if end and (first < before or end > after):
             # Text that was not chosen comes with the picture: a caption, or the title of a teaser.
             if end - first > 6 or leads_away or not (is_figure or end - first < 3):
@@ -166,6 +159,16 @@ def _belongs(page: Page, blocks: list[int], element: int, block: int, is_lead: b
         return (follows or precedes) and not leads_away and 2 * count >= end - first
     near = blocks[index] - blocks[index - 1] <= after - before + 3
     return ((follows or precedes) and (near or not leads_away)) or (near and not leads_away)
+
+
+def _judge_wrapper(page: Page, element: int) -> tuple[bool, bool, bool]:
+    """Whether an element around a picture is furniture, a figure, and a link to another page."""
+    tag = page.tags[element]
+    leads_away = tag == "a" and not _IMAGE_FILE.search(page.nodes[element].attr("href") or "")
+    names = f"{tag} {page.class_of(element)[:300]} {page.marks.get(element, '')[:100]}".lower()
+    words = _WORD.findall(names)
+    is_furniture = tag == "aside" or (len(words) < 25 and not _FURNITURE.isdisjoint(words))
+    return is_furniture, _CAPTIONED.search(names) is not None, leads_away
 
 
 def _holds_heading(page: Page, first: int, end: int) -> bool:
