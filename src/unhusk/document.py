@@ -68,7 +68,7 @@ class Document:
     @cached_property
     def _body(self) -> Body:
         if self._guide:
-            return find_body(self._page, self._method, self._options, self._guide.select)
+            return self._guide.find_body(self._method, self._options)
         return find_body(self._page, self._method, self._options)
 
     @cached_property
@@ -169,7 +169,7 @@ class Document:
     @cached_property
     def template_fits(self) -> bool | None:
         """Whether the template was used. If not, the result is that of the page alone. None without a template."""
-        return self._guide.fits if self._guide else None
+        return self._guide.fits if self._guide and self._body else None
 
     @cached_property
     def blocks(self) -> tuple[Block, ...]:

@@ -53,24 +53,35 @@ class Tally:
 
     def places(self, authors: set[int], dates: set[int]) -> tuple[Place, ...]:
         """The template's paths, given those that hold authors and dates."""
-        pages, body = self._votes()
+        pages, body, shares = self._votes()
         repeats = defaultdict(list)
         for pattern in sorted(self._openings, key=self._counts.__getitem__, reverse=True)[:MAX_REPEATS]:
             repeats[pattern >> BITS].append((pattern & (1 << BITS) - 1, excerpt(self._openings[pattern])))
         names = list(self._numbers)
         places = [
-            Place(names[path], pages[path], body[path], path in authors, path in dates, tuple(sorted(repeats[path])))
+            Place(
+                names[path],
+                pages[path],
+                body[path],
+                shares[path],
+                path in authors,
+                path in dates,
+                tuple(sorted(repeats[path])),
+            )
             for path, _ in self._presence.most_common(MAX_PATHS)
         ]
         return tuple(sorted(places))
 
-    def _votes(self) -> tuple[list[int], list[float]]:
-        """For each path, the number of samples with their own text on it, and the mean of that text's scores."""
+    def _votes(self) -> tuple[list[int], list[float], list[float]]:
+        """For each path: the samples with their own text on it, its mean score, and its mean share of their bodies."""
         size = len(self._numbers)
-        pages, total = np.zeros(size, np.intp), np.zeros(size)
+        pages, totals = np.zeros(size, np.intp), np.zeros((2, size))
         for sample, paths, own in zip(self.samples, self.paths, self.own, strict=True):
             present, places = np.unique(paths[own], return_inverse=True)
             sizes = sample.sizes[own]
+            body = np.bincount(places, sizes * sample.scores[own])
             pages[present] += 1
-            total[present] += np.bincount(places, sizes * sample.scores[own]) / np.bincount(places, sizes)
-        return pages.tolist(), (total / np.maximum(pages, 1)).round(2).tolist()
+            totals[0, present] += body / np.bincount(places, sizes)
+            totals[1, present] += body / max(body.sum(), 1)
+        scores, shares = (totals / np.maximum(pages, 1)).round(2).tolist()
+        return pages.tolist(), scores, shares

@@ -27,7 +27,7 @@ def positions(tally: Tally, options: Options) -> tuple[set[int], set[int]]:
     dates: Counter[int] = Counter()
     for sample, paths in zip(tally.samples, tally.paths, strict=True):
         if sample.body:
-            metadata = Metadata(sample.body.page, sample.body, options)
+            metadata = Metadata((sample.body.shown or sample.body).page, sample.body, options)
             for block, votes in ((metadata.author_block, authors), (metadata.date_block, dates)):
                 if block is not None:
                     votes[int(paths[block])] += 1

@@ -50,7 +50,8 @@ class Sample:
     @classmethod
     def of(cls, body: Body, leaves: Leaves) -> Sample:
         """Summarise a page that the learned model has scored."""
-        page, headline, selection = body.page, body.wording.headline, body.selection
+        shown = body.shown or body
+        page, headline, selection = shown.page, shown.wording.headline, shown.selection
         sizes = np.array(page.sizes, np.intc)
         return cls(
             title=page.title[:500],

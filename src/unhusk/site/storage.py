@@ -114,12 +114,11 @@ def _place(path: str, row: object) -> Place:
     repeats = _typed(row, "repeats", dict)
     if not all(_FINGERPRINT.fullmatch(mark) and isinstance(text, str) for mark, text in repeats.items()):
         raise ValueError('"repeats" must map fingerprints of ten hexadecimal digits to text')
-    if type(row["body"]) not in (int, float) or not 0 <= row["body"] <= 1:
-        raise ValueError('"body" must be a number from 0 to 1')
     return Place(
         path=path,
         varying=_number(row, "varying", 0),
-        body=float(row["body"]),
+        body=_fraction(row, "body"),
+        share=_fraction(row, "share"),
         author=_typed(row, "author", bool),
         date=_typed(row, "date", bool),
         repeats=tuple(sorted((int(mark, 16), text) for mark, text in repeats.items())),
@@ -137,6 +136,12 @@ def _typed(record: dict[str, Any], name: str, kind: type) -> Any:
         expected = {dict: "an object", str: "text", bool: "true or false"}[kind]
         raise ValueError(f'"{name}" must be {expected}')
     return value
+
+
+def _fraction(record: dict[str, Any], name: str) -> float:
+    if type(value := record[name]) not in (int, float) or not 0 <= value <= 1:
+        raise ValueError(f'"{name}" must be a number from 0 to 1')
+    return float(value)
 
 
 def _number(record: dict[str, Any], name: str, low: int) -> int:
