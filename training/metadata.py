@@ -26,8 +26,10 @@ from unhusk.page.walk import read
 from unhusk.select.body import find_body
 
 FIELDS = ("title", "author", "date")
-FLOORS = {"title": -30.0, "author": -1.5, "date": -1.5}
-PENALTY = 1.0
+FLOORS = {"title": -30.0, "author": -0.7, "date": -0.7}
+PENALTY = 6.0
+NONE_SHARES = {"title": 0.1, "author": 0.5, "date": 0.15}
+"""The weight of a page where no mention is right. Many such pages have a faulty label."""
 FEWEST_PAGES = 3
 EXHAUSTIVE_SETS = ("wcxb",)
 """Sets whose labellers looked for every field, so that a page without a label probably has no value."""
@@ -88,7 +90,7 @@ def fit(examples: list[Example], field: str) -> dict[str, float]:
     at_row, at_column, sizes = zip(*cells, strict=True)
     matrix = sparse.csr_array((sizes, (at_row, at_column)), (len(rows), len(columns)), float)
     unanswered = np.bincount(pages, right) == 0
-    shares = np.where(unanswered, 0.5, 1.0)
+    shares = np.where(unanswered, NONE_SHARES[field], 1.0)
 
     def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         odds = np.exp((matrix @ weights).clip(-50, 50))

@@ -5,10 +5,12 @@ import re
 from unhusk.metadata import markup
 from unhusk.metadata.clues import EDGE, Clues
 from unhusk.metadata.cues import CUES, is_wide, wide_cues
+from unhusk.metadata.dates import find_dates
 from unhusk.metadata.names import MOST, after_cue, declared_names, read_names, tokens_of, wide_byline
 from unhusk.metadata.ranking import Mention
 from unhusk.metadata.site import Site
 from unhusk.metadata.text import declared, key_of, tidy
+from unhusk.metadata.vectors import load_vectors
 from unhusk.page.roles import HEADING
 from unhusk.page.structured import types_of
 
@@ -21,6 +23,8 @@ _PROFILE = re.compile(
     r"/(?:aut(?:h?or|eur)\w{0,2}|by|writers?|contributors?|staff|people|profiles?|team|u|users?|members?)/|/@"
 )
 _MOST_MARKED = 8
+_EVIDENCE = frozenset(("cue", "marked", "profile link", "by a date"))
+"""Capitalised words with none of these are a guess."""
 
 
 def _mention(names: list[str], features: list[str], block: int | None = None) -> Mention[Names]:
@@ -32,8 +36,22 @@ def _mention(names: list[str], features: list[str], block: int | None = None) ->
 
 def author_mentions(clues: Clues, site: Site) -> Mentions:
     """The candidates for the authors."""
-    stated, shown = _declared(clues), _shown(clues)
+    shown, credits = _shown(clues)
+    bylines = {mention.key for mention in shown}
+    # Some sites declare the editor as the author.
+    stated = [
+        one
+        for one in _declared(clues)
+        if one.key in bylines or not (len(one.value) == 1 and _is_credited(one.value[0], credits))
+    ]
+    known = {mention.key for mention in stated}
+    shown = [
+        one
+        for one in shown
+        if one.key in known or one.block in clues.hints.author_blocks or not _EVIDENCE.isdisjoint(one.features)
+    ]
     mentions = stated + shown
+    context = "forum" if clues.body.selection.kind == "forum" else "article" if clues.is_article else "other"
     for mention in mentions:
         features, names = mention.features, mention.value
         kind = "declared" if mention.block is None else "shown"
@@ -50,8 +68,16 @@ def author_mentions(clues: Clues, site: Site) -> Mentions:
         if not CUES["team"].isdisjoint(words):
             features.append("team")
         features.append(f"{kind}, words {2 if is_wide(key) and len(key) < 5 else min(len(words), 5)}")
+        features.append(f"{kind}, {context}")
+        if shown and mention is shown[0]:
+            features.append(f"first shown, {context}")
+        if "by a date" in features:
+            features.append(f"by a date, {context}")
         if len(names) > 1:
             features.append(f"{kind}, several")
+        if mention.block is not None:
+            rank = load_vectors(None).rarest(names[0])
+            features.append(f"rarest word {min(max(rank.bit_length(), 10), 15)}")
         if names[0].islower():
             features.append("lower case")
     return mentions
@@ -113,7 +139,7 @@ def _link_features(clues: Clues, element: int) -> list[str]:
     return []
 
 
-def _shown(clues: Clues) -> Mentions:
+def _shown(clues: Clues) -> tuple[Mentions, list[str]]:
     page, anchor = clues.page, clues.anchor
     found: dict[tuple[int, str], tuple[list[str], list[str]]] = {}
     credited = set()
@@ -175,6 +201,13 @@ def _shown(clues: Clues) -> Mentions:
             if names and " " in names[0] and (stop == len(tokens) or not tokens[stop].isalpha() or line.digits > 4):
                 add(block, names, "bare line" if stop == len(tokens) else "bare start")
 
+        if line.digits > 4 and line.words < 16 and (dates := find_dates(text := clues.text(block).replace(EDGE, " "))):
+            tokens = tokens_of(clues.text(block)[dates[0].stop :])
+            at = next((at for at, token in enumerate(tokens) if token.istitle() and token != "Uhr"), len(tokens))
+            names = read_names(tokens, at, False)[0]
+            if names and " " in names[0] and not any(token.islower() for token in tokens[:at]):
+                add(block, names, "after a date")
+
     dated = {line.block for line in clues.lines if line.digits > 4 and line.size < 80}
     mentions: Mentions = []
     styles: dict[tuple[str, int], Mentions] = {}
@@ -200,7 +233,17 @@ def _shown(clues: Clues) -> Mentions:
                 mentions.append(_mention(names, [*alike[0].features, "joined"], alike[0].block))
             for mention in alike:
                 mention.features.append("one of a series" if mention is not alike[0] else "first of a series")
-    return mentions
+    return mentions, [page.text(block) for block in sorted(credited) if block < len(page) and page.sizes[block] < 100]
+
+
+def _is_credited(name: str, credits: list[str]) -> bool:
+    """Whether a name comes straight after a word such as "Editor:"."""
+    for line in credits:
+        before, found, _ = line.partition(name)
+        label = before.lower().rstrip(" :：").removesuffix(" by").rpartition(" ")[2]
+        if found and (label in CUES["credit"] or (is_wide(label) and wide_cues("credit").search(label[-4:]))):
+            return True
+    return False
 
 
 def _locate(clues: Clues, block: int, name: str) -> tuple[int, int]:

@@ -15,7 +15,6 @@ from unhusk.page.lookup import Table, number
 from unhusk.page.model import Page
 from unhusk.page.words import Count, scan_texts
 from unhusk.select.body import Body
-from unhusk.select.wording import Wording
 
 EDGE = "\0"
 """Stands in a line where an element starts or ends."""
@@ -65,8 +64,8 @@ class Clues:
 
     def __init__(self, page: Page, body: Body, hints: Hints | None = None) -> None:
         self.page, self.body, self.hints = page, body, hints or Hints()
-        self.wording = body.wording if body.page is page else Wording(page)
-        self.kept = body.kept if body.page is page else []
+        shown = body.shown or body
+        self.wording, self.kept = shown.wording, shown.kept
         self.headline: int = self.wording.headline
         self.start = self.kept[0] if self.kept else self.headline + 1
         self.end = self.kept[-1] if self.kept else self.start
@@ -78,6 +77,11 @@ class Clues:
     def linked(self) -> Linked:
         """The page's JSON-LD."""
         return Linked(self.page)
+
+    @cached_property
+    def is_article(self) -> bool:
+        """Whether the page calls itself an article or a post."""
+        return self.page.meta.get("og:type") == "article" or any(rank == "work" for rank, _ in self.linked.subjects)
 
     @cached_property
     def lines(self) -> list[Line]:

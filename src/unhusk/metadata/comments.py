@@ -33,23 +33,23 @@ _ELSEWHERE = re.compile(
     r"respond|(?<![a-z])form|form(?![a-z])|polic|guideline|rules|disclaimer|recent|latest|related|sidebar|login|editor\b|notes"
 )
 _SIGNATURE = re.compile(
-    r"author|autor|user|name|nick|avatar|date|time|meta|byline|(?<![a-z])(?:fn|cite|says|posted)(?![a-z])|head|info"
+    r"author|autor|user|name|nick|avatar|date|time|byline|(?<![a-z])(?:fn|cite|says|posted)(?![a-z])"
 )
 _CHROME = re.compile(
     r"action|button|btn|vote|like|rating|count|share|footer|tool|nav|pagin|pager|title|sort|more|link|report|badge|number"
-    r"|(?<!\S)reply(?!\S)|(?<![a-z])(?:nocomments|empty|closed)"
+    r"|meta|head|info|(?<!\S)reply(?!\S)|(?<![a-z])(?:nocomments|empty|closed)"
 )
 _TEXT = re.compile(r"(?:content|text|body|message|txt|copy|cont|con)(?![a-z_-])")
 _WORD = re.compile(r"[^\W\d_]+")
 _WHEN = re.compile(r"\d\s?\w{1,8} ago|\bvor \d|il y a \d|hace \d|\d\s?\w{1,2}前|\d:\d\d")
-_CHROME_TAGS = frozenset(("button", "label", "nav", "footer", "h1", "h2", "h3", "h4", "h5", "h6"))
+_CHROME_TAGS = frozenset(("button", "label", "nav", "header", "footer", "h1", "h2", "h3", "h4", "h5", "h6"))
 
 
 def _role_in_thread(names: str, tag: str, inherited: Role) -> Role:
     if tag == "form" or _ELSEWHERE.search(names):
         return Role.ELSEWHERE
     names = " ".join(name for name in names.split() if not name.startswith(("comment-author-", "by", "thread-")))
-    if tag in ("time", "cite", "header") and inherited is not Role.TEXT:
+    if tag in ("time", "cite") and inherited is not Role.TEXT:
         return Role.SIGNATURE
     if _TEXT.search(names) and inherited is not Role.SIGNATURE and not _CHROME.search(names):
         return Role.TEXT
@@ -115,25 +115,24 @@ def _headed(page: Page, anchor: int, end: int) -> dict[int, int]:
 def _judge(page: Page, block: int, role: Role) -> Role:
     """Refine a block's role by what it says."""
     size = page.sizes[block]
-    if role is Role.THREAD and size < 80:
-        text = page.text(block).lower()
-        words = _WORD.findall(text)
-        if len(words) < 9 and (
-            find_dates(text) or _WHEN.search(text) or (words and words[-1] in ("says", "said", "sagt", "wrote"))
-        ):
+    if role in (Role.SIGNATURE, Role.ELSEWHERE) or size > 150:
+        return role
+    text = page.text(block).lower()
+    words = _WORD.findall(text)
+    is_prose = role is Role.TEXT and text.endswith((".", "!", "?", "。", "！", "？"))
+    if len(words) < 9 and size < 80 and not is_prose:
+        signs = bool(_WHEN.search(text)) + bool(find_dates(text)) + 2 * bool(words and words[-1] in CUES["says"])
+        if signs > (role is Role.TEXT):
             return Role.SIGNATURE
-    if role in (Role.THREAD, Role.TEXT):
-        if page.link_sizes[block] > 0.7 * size and (role is Role.THREAD or size < 25):
-            return Role.CHROME
-        if size < 60:
-            text = page.text(block).lower()
-            words = _WORD.findall(text)
-            known = sum(word in CUES["reply"] or word in CUES["comments"] for word in words)
-            if (not words and (role is Role.THREAD or text.isdecimal())) or (
-                words and known * (1 if role is Role.TEXT else 2) >= len(words)
-            ):
-                return Role.CHROME
-    return role
+    if page.link_sizes[block] > 0.7 * size and (role is Role.THREAD or size < 25):
+        return Role.CHROME
+    if not words:
+        return role if role is Role.TEXT and not text.isdecimal() else Role.CHROME
+    cues = sum(word in CUES["reply"] or word in CUES["comments"] for word in words)
+    if is_wide(text):
+        rest = wide_cues("reply", "comments").sub("", "".join(words))
+        return Role.CHROME if len(rest) * (4 if role is Role.TEXT else 2) <= sum(map(len, words)) else role
+    return Role.CHROME if cues * (1 if role is Role.TEXT else 3) >= len(words) else role
 
 
 def find_comments(clues: Clues) -> list[int]:
@@ -152,7 +151,7 @@ def find_comments(clues: Clues) -> list[int]:
         if (
             Role.SIGNATURE not in found
             and not any("comment" in page.class_of(page.boxes[block]).split() for block in judged)
-            and list(judged.values()).count(Role.TEXT) < 2
+            and len({page.parents[page.boxes[block]] for block, role in judged.items() if role is Role.TEXT}) < 3
         ):
             continue
         wanted = Role.TEXT if Role.TEXT in found else Role.THREAD

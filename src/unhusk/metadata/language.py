@@ -29,7 +29,7 @@ _BEYOND_DETECTION = {
 _TAG = re.compile(r"\s*([a-z]{2,3})(?![a-z])(?:[-_]([a-z]{4})\b)?(?:[-_]([a-z]{2}|\d{3})\b)?", re.IGNORECASE)
 _WIDE = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]")
 _SAMPLE = 1500
-_ENOUGH = 40
+_ENOUGH = 60
 """Fewer bytes of text than this do not outrank a declaration."""
 
 
@@ -43,29 +43,35 @@ def _declared(clues: Clues) -> str | None:
     return None
 
 
-def _sample(clues: Clues) -> str:
-    """The start of the body's prose."""
+def _sample(clues: Clues) -> tuple[str, bool]:
+    """The start of the body, and whether it is prose. Menus and labels are too terse to tell Latin languages apart."""
     page = clues.body.page
     texts, size = [], 0
-    for block in clues.body.kept[:200] or range(min(len(page), 200)):
-        if not page.flags[page.boxes[block]] & PRE:
-            texts.append(page.text(block)[:_SAMPLE])
-            if (size := size + len(texts[-1])) > _SAMPLE:
-                break
+    blocks = [
+        block
+        for block in clues.body.kept[:200] or range(min(len(page), 200))
+        if not page.flags[page.boxes[block]] & PRE
+    ]
+    prose = [block for block in blocks if page.sizes[block] - page.link_sizes[block] > 30]
+    for block in prose or blocks:
+        texts.append(page.text(block)[:_SAMPLE])
+        if (size := size + len(texts[-1])) > _SAMPLE:
+            break
     text = " ".join(texts) or clues.page.title[:_SAMPLE]
     # The detector counts letters, so a few Latin terms would outweigh the Chinese sentence around them.
     wide = "" if text.isascii() else "".join(_WIDE.findall(text))
-    return wide if 6 * len(wide) > len(text) else text
+    return wide if 6 * len(wide) > len(text) else text, bool(prose)
 
 
 def find_language(clues: Clues) -> str | None:
     """A BCP 47 tag; None if the page declares none and its text is too short to tell."""
-    declared, text = _declared(clues), _sample(clues)
+    declared, (text, is_prose) = _declared(clues), _sample(clues)
     match = detect_language(text)
     if not match.language:
         return declared
     found = _CODES.get(match.language, match.language)
     is_sure = match.confidence > 0.8 and len(text.encode(errors="replace")) >= _ENOUGH
+    is_sure &= is_prose or match.script != "Latin"
     if declared is None:
         return found if match.confidence > 0.5 or match.script != "Latin" else None
     language = declared.partition("-")[0]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from unhusk.metadata.clues import Clues
+from unhusk.metadata.site import is_home
 from unhusk.page.addresses import absolute, base_of
 from unhusk.page.images import image_address
 from unhusk.page.model import Page
@@ -32,12 +33,6 @@ def canonical(page: Page) -> str | None:
         if address and not (is_home(address) and page.url and not is_home(page.url)):
             return address
     return page.url
-
-
-def is_home(address: str) -> bool:
-    """Whether an address is a site's front page."""
-    path = address.partition("#")[0].split("/", 3)[3:]
-    return not path or path[0] == "" or path[0].startswith(("index.", "?utm_")) and "id=" not in path[0]
 
 
 def lead_image(clues: Clues, url: str | None) -> str | None:

@@ -85,7 +85,7 @@ class Markup:
 
 @cython.cfunc
 def _has_any(name: str, stems: tuple[str, ...]) -> cython.bint:
-    name = name.lower()
+    name = name.lower().replace("authori", "")
     stem: str
     for stem in stems:  # noqa: SIM110 - a generator would cost more than the search
         if stem in name:

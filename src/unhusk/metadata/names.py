@@ -9,18 +9,20 @@ from unhusk.metadata.text import tidy
 MOST = 50
 
 _TOKEN = re.compile(r"[^\s\0,;:|/()\[\]&•·…»«>\"“”–—©，：（）]++|\S")
+_EDGES = re.compile(r"\0[\s\0]++")
 _AND, _PARTICLES, _JOBS, _TEAM = CUES["and"], CUES["particle"], CUES["job"], CUES["team"]
 _LABELS = CUES["author"] | CUES["by"]
 _ENDS = CUES["furniture"] | CUES["published"] | CUES["updated"] | CUES["credit"] | CUES["source"] | _JOBS
-_ENDS |= CUES["author"] | {"by", "written"}
-_LIST = re.compile(r"\s?[,;|/，、；]\s?|\s(?:and|und|et|&|[-–—•·])\s", re.IGNORECASE)
+_ENDS |= CUES["author"] | {"by", "written", "por", "par"}
+_LIST = re.compile(r"\s?[,;|/，、；]\s?|\s(?:and|und|et|og|och|&|[-–—•·])\s", re.IGNORECASE)
+_NOBODY = frozenset(("no author", "author", "guest", "super user", "default", "n/a"))
 _SUFFIXES = frozenset(("jr", "jr.", "sr", "sr.", "ii", "iii"))
 _WIDE_WORD = re.compile(rf"[\s\0、，,]*+([\w{WIDE}·•・.@-]++)")
 
 
 def tokens_of(text: str) -> list[str]:
     """Words, punctuation marks and `EDGE`s."""
-    return _TOKEN.findall(text)[:120]
+    return _TOKEN.findall(_EDGES.sub(EDGE, text))[:120]
 
 
 def after_cue(tokens: list[str]) -> tuple[int, str] | None:
@@ -32,7 +34,7 @@ def after_cue(tokens: list[str]) -> tuple[int, str] | None:
             following = tokens[index + 1] if index + 1 < len(tokens) else EDGE
             if word in CUES["by"]:
                 recent = [other.lower() for other in tokens[max(index - 3, 0) : index] if other != EDGE][-2:]
-                if previous in CUES["wrote"]:
+                if previous in CUES["wrote"] and not (recent[0] in ("last", "latest") and previous == "post"):
                     return index + 1, "written by"
                 if previous in CUES["credit"] or (previous in ("", ":") and not CUES["credit"].isdisjoint(recent)):
                     credited = True
@@ -62,15 +64,27 @@ def _name_at(tokens: list[str], at: int, cued: bool) -> int:
         token = tokens[end]
         word = token.lower().rstrip(".")
         following = tokens[end + 1] if end + 1 < len(tokens) else ""
-        if not token[0].isalpha() or "@" in token:
+        if token == EDGE and end - at == 1 and following[:1].isupper() and following.lower() not in _ENDS:
+            if tokens[end + 2 : end + 3] in ([], [EDGE]):  # a given name and a family name, each in its own element
+                return end + 2
+        if not token[0].isalpha() or "@" in token or "=" in token:
+            break
+        if token >= "\u3040" and wide_cues("author", "credit", "source", "furniture").search(token):
             break
         if word in MONTHS and following[:1].isdigit() and (end - at != 1 or len(following) < 3):
             break
         is_initial = len(word) == 1 and token.isupper() and (end > at or token[-1] == ".")
-        if word in _ENDS and not is_initial and not (cued and end == at and token == "The"):
+        is_group = following.lower() in _TEAM or (cued and end == at and token == "The")
+        if word in _ENDS and not is_initial and not (is_group and token[0].isupper()):
             break
         if token[0].islower():
-            if end == at and cued and (not following or not following[0].isalpha() or following in _ENDS):
+            if (
+                end == at
+                and cued
+                and word not in _LABELS
+                and not word.endswith("ing")
+                and (not following[:1].isalpha() or following in ("on", "in", "am", "at"))
+            ):
                 return end + 1  # a user name
             after = tokens[end + 2] if following in _PARTICLES and end + 2 < len(tokens) else following
             if end == at or not ((word in _PARTICLES and after[:1].isupper()) or (len(word) > 2 and word[1] in "'’")):
@@ -86,17 +100,22 @@ def _name_at(tokens: list[str], at: int, cued: bool) -> int:
 def read_names(tokens: list[str], at: int, cued: bool) -> tuple[list[str], int]:
     """The names listed from `at` on, and where they end. After a cue, one word may be a name."""
     names: list[str] = []
-    while at < len(tokens) and (tokens[at] in (EDGE, ":", "：", "-", "–", "—") or tokens[at].lower() in _JOBS):
+    while at < len(tokens) and tokens[at] in (EDGE, ":", "：", "-", "–", "—", "the"):
         at += 1
+    jobs = at
+    while at < len(tokens) and (tokens[at] == EDGE or tokens[at].lower() in _JOBS):
+        at += 1
+    if at < len(tokens) and tokens[at].lower() in _TEAM:
+        at = jobs
     stop, joint = at, ""
     while (end := _name_at(tokens, at, cued and (not names or joint in _AND))) > at:
-        words = tokens[at:end]
+        words = [token for token in tokens[at:end] if token != EDGE]
         following = tokens[end].lower() if end < len(tokens) else ""
         if names and words[0].lower() in _SUFFIXES:
             names[-1] += ", " + words[0]
         elif end - at > 6 or (names and following in _JOBS):
             break
-        elif names and tokens[at - 1] != EDGE and joint not in _AND and not _is_person(words):
+        elif names and joint not in _AND and not _is_person(words):
             break
         elif names and len(words) < 2 and joint not in _AND:
             break
@@ -119,9 +138,10 @@ def _is_person(words: list[str]) -> bool:
 
 def declared_names(text: str) -> list[str]:
     """The names in a meta tag or a JSON-LD name, without a leading "By", jobs or addresses."""
-    if "//" in text or text.startswith(("@", "www.", "{", "[")):
+    if "//" in text or "=" in text or text.startswith(("@", "www.", "{", "[")) or text.lower() in _NOBODY:
         return []
     if is_wide(text):
+        text = text.removesuffix("기자").strip()
         return wide_byline(text) or ([] if wide_cues("credit", "furniture").search(text) else _wide_list(text))
     first, _, rest = text.partition(" ")
     if rest and (first.lower() in ("by", "von", "par", "por") or first.lower().removesuffix(":") in CUES["author"]):
@@ -132,6 +152,8 @@ def declared_names(text: str) -> list[str]:
         outside, _, inside = text.partition("(")
         text = inside.rstrip(")") if "@" in outside else outside + inside.partition(")")[2]
     parts = [part.strip() for part in _LIST.split(text, MOST)]
+    if (" for " in parts[0] or " für " in parts[0]) and len(parts) > 1:  # "Centre for Health and Safety"
+        return [text] if len(text) < 100 else []
     if len(parts) == 2 and ", " in text and " " not in parts[0] and len(parts[1].split()) < 3 and parts[1].istitle():
         return [f"{parts[1]} {parts[0]}"] if _JOBS.isdisjoint(parts[1].lower().split()) else parts[:1]
     names: list[str] = []
@@ -194,13 +216,19 @@ def wide_byline(text: str) -> list[str]:
             continue
         else:
             words = wide_value(text, at)
+            if not labelled and match[0] not in ("记者", "記者") and (at == match.end() or before[-1:].isalpha()):
+                continue
             if words and words[0].isascii():
                 names = read_names(tokens_of(text[at:]), 0, True)[0]
             elif labelled or (at > match.end() and match[0] not in ("记者", "記者")):
                 names = _wide_list(" ".join(words[:1] + [word for word in words[1:] if len(word) < 4]))
             else:  # "记者" is also a common word, so the name must be set off from the sentence
                 opened = max(before.rfind("（"), before.rfind("("), before.rfind("【")) >= max(len(before) - 12, 0)
-                fits = opened or (len(text) < 60 and "。" not in text and (at > match.end() or "，" not in text))
+                fits = opened or (
+                    len(text) < 60
+                    and "。" not in text
+                    and (at > match.end() or "报道" in after or before.endswith("本报"))
+                )
                 names = [word for word in words if 1 < len(word) < 5 or "·" in word] if fits else []
         if names:
             return names

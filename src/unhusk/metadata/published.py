@@ -14,7 +14,7 @@ type Mentions = list[Mention[datetime.date]]
 _KEY = re.compile("date|time|publi|creat|issued")
 _OTHER_KEY = re.compile("modif|updat|expir|revis|valid|edit|lastmod|end|start|crawl|access|cache|zone|read|price|comm")
 _IN_SCRIPT = re.compile(
-    r"""(?:date_?Published|[pP]ublish(?:ed)?_?(?:[dD]ate|[tT]ime|[aA]t)|pub(?:lication)?_?[dD]ate)"""
+    r"""(?:date_?Published|[pP]ublish(?:ed)?_?(?:[dD]ate|[tT]ime|[aA]t)|pub(?:lication)?_?[dD]ate|postedAt)"""
     r"""\\?["']?\s?[:=]\s?\\?["']([^"'\\]{8,40})"""
 )
 _WORD = re.compile(r"[^\W\d_]+")
@@ -36,7 +36,10 @@ def date_mentions(clues: Clues, host: str) -> Mentions:
         mentions = _in_scripts(clues, month_first)
 
     stated = {mention.value for mention in mentions if mention.block is None}
+    mentions = [mention for mention in mentions if mention.value in stated or not _is_ruled_out(mention.features)]
     shown = {mention.value for mention in mentions if mention.block is not None}
+    context = "forum" if clues.body.selection.kind == "forum" else "article" if clues.is_article else "other"
+    is_utc = any("utc" in mention.features for mention in mentions)
     earliest = min(stated | shown, default=None)
     for mention in mentions:
         date, features = mention.value, mention.features
@@ -45,9 +48,12 @@ def date_mentions(clues: Clues, host: str) -> Mentions:
         if date in others:
             features.append(f"{kind}, confirmed")
         elif any(abs((date - other).days) == 1 for other in others):
-            features.append(f"{kind}, a day apart")
+            features.append(f"{kind}, a day apart, {'utc' if is_utc else 'local'}")
         elif others:
-            features.append(f"{kind}, contradicted")
+            features.append(f"{kind}, {'earlier' if date < min(others) else 'later'}")
+        features.append(f"{kind}, {context}")
+        if mention.block is not None and context == "forum" and date == earliest:
+            features.append("earliest on a forum")
         if date in changes:
             features.append(f"{kind}, day of a change")
         if date == earliest:
@@ -55,6 +61,13 @@ def date_mentions(clues: Clues, host: str) -> Mentions:
         if date.year < 1995:
             features.append("before the web")
     return mentions
+
+
+def _is_ruled_out(features: list[str]) -> bool:
+    """Whether a date on the page is that of an update, a comment or something else that its label names."""
+    if "cue updated" in features or "cue event" in features or "itemprop modified" in features:
+        return True
+    return "in a comment" in features
 
 
 def _declared(clues: Clues, month_first: bool) -> tuple[Mentions, set[datetime.date | None]]:
@@ -65,7 +78,7 @@ def _declared(clues: Clues, month_first: bool) -> tuple[Mentions, set[datetime.d
         for name in ("datePublished", "dateCreated", "uploadDate", "datePosted"):
             if name in item and (date := stamp(item[name], month_first)):
                 features = [f"json-ld {rank}", f"json-ld {name}", "json-ld later" if mentions and index else "json-ld"]
-                mentions.append(Mention(date, date, features))
+                mentions.append(Mention(date, date, features + _zone(item[name])))
                 break
         if not changes and "dateModified" in item:
             changes.add(stamp(item["dateModified"], month_first))
@@ -75,10 +88,15 @@ def _declared(clues: Clues, month_first: bool) -> tuple[Mentions, set[datetime.d
         if _OTHER_KEY.search(key):
             changes.add(date)
         elif key in ("article:published_time", "datepublished"):
-            mentions.append(Mention(date, date, ["meta", f"meta {key}"]))
+            mentions.append(Mention(date, date, ["meta", f"meta {key}", *_zone(value)]))
         else:
             mentions.append(Mention(date, date, ["meta", "meta published" if "pub" in key else "meta other"]))
     return mentions, changes
+
+
+def _zone(value: object) -> list[str]:
+    """A time in UTC may fall on another day than the one that the publisher shows."""
+    return ["utc"] if isinstance(value, str) and value.endswith(("Z", "+00:00", "+0000")) else []
 
 
 def _in_scripts(clues: Clues, month_first: bool) -> Mentions:
@@ -107,12 +125,14 @@ def _shown(clues: Clues, month_first: bool, changes: set[datetime.date | None]) 
     for spot in sorted(spots, key=lambda spot: abs(spot.block - anchor - 3))[:_MOST_LINES]:
         elements.setdefault(spot.block, []).append(spot.element)
     for line in clues.lines:
-        if line.size < 200 and line.digits >= (5 if line.has_month else 6) - line.has_month:
+        if line.digits > 4 and (line.size < 200 or -2 < line.block - clues.start < 5):
             elements.setdefault(line.block, [])
 
     mentions: Mentions = []
     for block in sorted(elements):
         text = " ".join(clues.text(block).replace(EDGE, " ").split())
+        if page.sizes[block] >= 200 and not elements[block]:  # a paragraph may open with a dateline
+            text = text[:48]
         dated: dict[datetime.date, tuple[int, list[str]]] = {}
         found, stop = find_dates(text, month_first)[:3], 0
         stamps = {}
@@ -126,11 +146,15 @@ def _shown(clues: Clues, month_first: bool, changes: set[datetime.date | None]) 
             if not label and block and page.sizes[block - 1] < 30 and block - 1 not in elements:
                 label = page.text(block - 1)
             cue = _cue(label) or (_cue(text[end:]) if len(text) - end < 12 and len(found) == 1 else None)
+            if block == clues.headline:
+                cue = None
             if swapped and (swapped in stamps or swapped in changes or _is_declared(clues, swapped)):
                 date = swapped
             features = [f"cue {cue}", f"other text {(len(text) - (end - start)).bit_length()}"]
             if _CLOCK.search(text, max(start - 12, 0), end + 16):
                 features.append("clock")
+            if page.sizes[block] >= 200:
+                features.append("dateline")
             if stop:
                 features.append("later in line")
             if date in stamps:
@@ -143,6 +167,11 @@ def _shown(clues: Clues, month_first: bool, changes: set[datetime.date | None]) 
             dated[date] = (element, ["stamp differs" if found else "stamp alone", f"cue {cue}"])
         for date, (element, features) in dated.items():
             features += clues.place(block) + clues.markup.around(element, anchor)
+            if page.marks.get(element, "").endswith("dateModified") and "datePublished" not in page.marks[element]:
+                features.append("itemprop modified")
+            is_late = block > clues.start and clues.body.selection.kind != "forum"
+            if is_late and "in comment" in features:
+                features.append("in a comment")
             features.append("shown" if not mentions else "shown later")
             if page.link_sizes[block] > 0.9 * page.sizes[block]:
                 features.append("link")

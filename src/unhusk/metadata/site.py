@@ -16,6 +16,12 @@ _HOST = re.compile(r"(?:[a-z]+:)?//([^/?#:]{1,253})", re.IGNORECASE)
 _NOT_A_NAME = frozenset(("www", "com", "org", "net", "gov", "edu", "blog", "news", "docs", "forum", "forums", "shop"))
 
 
+def is_home(address: str) -> bool:
+    """Whether an absolute address is a site's front page."""
+    path = "".join(address.partition("#")[0].split("/", 3)[3:])
+    return not path or path.startswith("?utm_") or (path.startswith("index.") and "?" not in path and "/" not in path)
+
+
 class Site:
     """The names that a page gives its site, best first, and the words of its host name."""
 
@@ -27,6 +33,7 @@ class Site:
         self._keys = set(map(key_of, self.names))
         found = _HOST.match(clues.page.url or meta.get("og:url", ""))
         self.host = found[1].lower() if found else ""
+        self.is_home = bool(found) and is_home(clues.page.url or meta["og:url"])
         labels = self.host.removeprefix("www.").replace("-", "").split(".")
         self._labels = [label for label in labels[:-1] if len(label) > 2 and label not in _NOT_A_NAME]
         self._keys.update(("".join(labels), "www" + "".join(labels), *self._labels[-1:]))
@@ -55,8 +62,8 @@ def site_name(clues: Clues, site: Site, title: str | None) -> str | None:
         if site.resembles(key_of(part)):
             return part
     if others and len(others) < len(parts):
-        # A tag line may stand there too, so the page must show the name on its own, as a logo or a footer does.
+        # A tag line may stand there too, so the page must show the name, as a logo or a footer does.
         name = others[-1] if others[-1] == parts[-1] else others[0]
-        if len(name) < 40 and (len(name.split()) < 4 or name in clues.page.runs):
+        if len(name) < 60 and any(name in run for run in clues.page.runs):
             return name
     return None

@@ -26,7 +26,7 @@ def find_source(clues: Clues) -> str | None:
             rest = clues.text(block + 1).strip(" \t\n\0")
         if value := _value(rest):
             return value
-    return declared(page.meta.get("contentsource") or page.meta.get("source"))[:100] or None
+    return declared(page.meta.get("contentsource"))[:100] or None
 
 
 def _after_label(text: str) -> int | None:

@@ -29,7 +29,7 @@ class _Candidates:
         if (mention := self.found.get(key)) is None:
             self.found[key] = Mention(text, key, features, block)
         elif block is None:
-            mention.features += features
+            mention.features += features if mention.block is None else [*features, "confirmed"]
         else:
             mention.features.append("shown twice")
 
@@ -48,6 +48,10 @@ class _Candidates:
         if page.link_sizes[block]:
             features.append("link")
         text = tidy(page.text(block)).rstrip("¶#§🔗 ") if page.link_sizes[block] else tidy(page.text(block))
+        for separator in SEPARATOR.finditer(text, 1):
+            if self.site.is_name(key_of(text[separator.end() :])):
+                text = text[: separator.start()]
+                break
         lines = page.blocks_in(box)
         if tag != "plain" and 1 < len(lines) < 4:
             whole = tidy(" ".join([page.text(line) for line in lines]))
@@ -81,6 +85,8 @@ class _Candidates:
         named = last - first < len(spans)
         if not named and ": " in text and self.site.is_name(key_of(name := text.partition(": ")[0])):
             spans[0], named = (len(name) + 2, spans[0][1]), True
+        if self.site.is_home and last - first < len(spans):
+            self.add(text[slice(*spans[0 if first else last])], ["site's name"])
         longest = max(range(first, last), key=lambda part: len(keys[part]), default=0)
         cuts = {(first, stop) for stop in range(first + 1, last + 1)} | {(start, last) for start in range(first, last)}
         for start, stop in sorted(cuts | {(longest, longest + 1)} if spans else ()):
@@ -137,11 +143,24 @@ def _blocks(clues: Clues) -> list[int]:
     return [block for block in dict.fromkeys(blocks) if block >= 0 and page.sizes[block] < LONGEST]
 
 
+def _agreed(clues: Clues, site: Site, titles: list[str]) -> str | None:
+    """The text of an `<h1>` that every declared title starts with. Then there is nothing to rank."""
+    page, block = clues.page, clues.headline
+    if block < 0 or page.tags[page.boxes[block]] != "h1" or not titles:
+        return None
+    text = tidy(page.text(block))
+    for title in titles:
+        if title == text:
+            continue
+        separator = SEPARATOR.match(title, len(text)) if title.startswith(text) else None
+        if not separator or not site.resembles(key_of(title[separator.end() :])):
+            return None
+    return None if site.resembles(key_of(text)) or SEPARATOR.search(text) else text
+
+
 def title_mentions(clues: Clues, site: Site, vectors: Vectors | None) -> list[Mention[str]]:
     """The candidates for the title. Without `vectors` they lack their cosines."""
     page, candidates = clues.page, _Candidates(clues, site)
-    for block in _blocks(clues):
-        candidates.add_block(block)
     meta = page.meta
     product = clues.linked.product
     titles = {
@@ -154,18 +173,41 @@ def title_mentions(clues: Clues, site: Site, vectors: Vectors | None) -> list[Me
     for source, text in titles.items():
         if text:
             sources.setdefault(text, []).append(source)
+    if agreed := _agreed(clues, site, list(sources)):
+        return [Mention(agreed, agreed, [], clues.headline)]
+    for block in _blocks(clues):
+        candidates.add_block(block)
     for text, names in sources.items():
         candidates.add_declared(text, names)
 
     mentions = list(candidates.found.values())
-    mentions = [mention for mention in mentions if not site.is_name(str(mention.key))] or mentions
+    if not site.is_home:
+        mentions = [mention for mention in mentions if not site.is_name(str(mention.key))] or mentions
+    # A heading that a declared title repeats is whole, whatever dashes it holds.
+    wholes = [
+        str(mention.key) for mention in mentions if "confirmed" in mention.features and "plain" not in mention.features
+    ]
+    mentions = [one for one in mentions if one.block is not None or not any(str(one.key) in whole for whole in wholes)]
+    context = "home" if site.is_home else "article" if clues.is_article else "other"
     keys = {source: key_of(text) for source, text in titles.items() if text}
     shown = [str(mention.key) for mention in mentions if "h1" in mention.features]
     for mention in mentions:
         key, features = str(mention.key), mention.features
         features.append(f"length {min(len(key.encode()), 160).bit_length()}")
+        features.append(f"{context} {'h1' if 'h1' in features else 'declared' if mention.block is None else 'shown'}")
         if site.resembles(key):
-            features.append("resembles site")
+            features.append("resembles site, home" if site.is_home else "resembles site")
+        if mention.value.endswith("."):
+            features.append("full stop")
+        if mention.value.endswith(("...", "…")):
+            features.append("ellipsis")
+        if mention.value.count("(") != mention.value.count(")"):
+            features.append("open bracket")
+        if mention.block is not None:
+            inside, share = clues.wording.overlap[mention.block, :2].tolist()
+            mention.measures = [("words in title", inside), ("share of title", share)]
+            if "h1" in features:
+                features.append(f"h1 length {min(len(key.encode()), 160).bit_length()}")
         if mention.block is None:
             if not shown:
                 features.append("page lacks h1")
@@ -193,4 +235,4 @@ def _compare(clues: Clues, mentions: list[Mention[str]], vectors: Vectors) -> No
     embedded = vectors.embed(hashes, np.array([*words.offsets.tolist(), len(hashes)], np.intc))
     for mention, (to_title, to_body) in zip(mentions, (embedded[:-2] @ embedded[-2:].T).tolist(), strict=True):
         kind = "declared" if mention.block is None else "shown"
-        mention.measures = (("cosine with body", to_body), (f"cosine with title, {kind}", to_title))
+        mention.measures = [*mention.measures, ("cosine with body", to_body), (f"cosine with title, {kind}", to_title)]

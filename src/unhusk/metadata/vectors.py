@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from unhusk.errors import UnhuskError
 from unhusk.metadata.cues import DATA
 from unhusk.page.lookup import Table
+from unhusk.page.words import scan_texts
 
 BUILT_IN = DATA / "vectors.npy"
 
@@ -42,6 +43,11 @@ class Vectors:
                         sums[text, column] += rows[row, column]
         result /= np.sqrt(np.vecdot(result, result))[:, None] + 1e-9
         return result
+
+    def rarest(self, text: str) -> int:
+        """The rank by frequency of a text's rarest word. A word that the table lacks ranks last."""
+        ranks = self._table(scan_texts([text]).hashes).tolist()
+        return len(self.hashes) + 1 if 0 in ranks else max(ranks, default=0)
 
     def save(self, path: Path) -> None:
         """Write the two arrays one after the other, each in NumPy's format."""
