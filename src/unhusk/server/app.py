@@ -1,5 +1,6 @@
 """The service's routes."""
 
+from asyncio import CancelledError
 from importlib.metadata import distributions
 from typing import Annotated, Literal
 
@@ -41,7 +42,10 @@ def create_app(intake: Intake) -> FastAPI:
         content_type, encoding = _describe_body(request)
         options = {name: value for name in ("favor", "keep", "drop") if (value := getattr(query, name))}
         job = Job(format, fields, query.url or None, content_type, encoding, query.method, query.template, options)
-        answer = await intake.run(request, job)
+        try:
+            answer = await intake.run(request, job)
+        except CancelledError:  # how uvicorn ends a request that outlasts the time for stopping
+            raise HTTPException(503, "the service stopped before this page was done") from None
         if answer.status is None:
             raise HTTPException(answer.code, answer.content.decode())
         headers = {

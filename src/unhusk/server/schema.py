@@ -72,6 +72,8 @@ _PROBLEMS = {
     413: "The page is over the limit.",
     415: "The body is a form or JSON, or has an unknown `Content-Encoding`.",
     422: "A parameter is unknown, or has an unknown value.",
+    500: "Extraction failed, or the worker died.",
+    503: "The service was stopped before the page was done.",
 }
 
 
