@@ -1,7 +1,5 @@
 """List what the INPUTS of a command stand for, without reading the pages."""
 
-# ruff: noqa: PTH  (plain strings are several times faster than `Path`, and listing is most of a batch parent's work)
-
 import glob
 import os
 import re

@@ -54,8 +54,8 @@ class WarcReader(BaseDiskReader):
                 if isinstance(html, Failure):
                     _drop(self, html)
                     continue
-                row = {"text": html, "id": page.origin.id or str(page.origin), "url": page.url}
-                row |= {"origin": origin_record(page.origin)}
+                origin = origin_record(page.origin)
+                row = {"text": html, "id": page.origin.id or str(page.origin), "url": page.url, "origin": origin}
                 if document := self.get_document_from_dict(row, filepath, entry.position):
                     yield document
 

@@ -128,7 +128,8 @@ class Client:
         return answer.content.decode("utf-8-sig", "replace")
 
     def _host(self, name: str) -> Host:
-        host = self._hosts[name] = self._hosts.pop(name, None) or Host(self._reading.delay if self._polite else 0)
+        known = self._hosts.pop(name, None)
+        host = self._hosts[name] = known or Host(self._reading.delay if self._polite else 0)
         if len(self._hosts) > _HOSTS_KEPT:
             del self._hosts[next(iter(self._hosts))]
         return host
