@@ -1,6 +1,7 @@
 """Fixtures and settings for every test."""
 
 import os
+import sqlite3  # noqa: F401  (in conda's builds it needs a newer C++ runtime than the one that NumPy would load first)
 from typing import NamedTuple
 
 import pytest

@@ -207,7 +207,7 @@ def test_a_line_without_an_address_is_reported():
            <image:image><image:loc>http://a.example/p.png</image:loc></image:image></url>
            <url><loc><![CDATA[http://a.example/2]]></loc></url></urlset>""",
         "<s:sitemapindex><s:loc>http://a.example/1?a&copy=2</s:loc><s:loc>/2</s:loc></s:sitemapindex>",
-        """<rss><channel><link>http://a.example/</link><item><link>http://a.example/1?a&amp;copy=2</link></item>
+        """<rss version='0.91'><channel><link>http://a.example/</link><item><link>http://a.example/1?a&amp;copy=2</link></item>
            <item><link><![CDATA[http://a.example/2]]></link></item></channel></rss>""",
         """<feed xmlns="http://www.w3.org/2005/Atom"><entry><link href="/1?a&amp;copy=2"/></entry>
            <entry><link rel="edit" href="/e"/><link rel="alternate" href="/2"/></entry></feed>""",

@@ -53,6 +53,7 @@ def batch(
         url_column: The column that holds its address.
         delay: Seconds between requests to one host.
     """
+    # Before anything loads NumPy: in conda's builds sqlite3 needs a newer C++ runtime than NumPy would bring in.
     from unhusk.batch.run import run_batch
 
     names = None if fields is None else tuple(fields.replace(",", " ").split())

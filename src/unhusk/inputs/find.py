@@ -5,7 +5,6 @@ import os
 import re
 import stat
 import sys
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from unhusk.errors import UnhuskError
 from unhusk.extras import require
-from unhusk.inputs.lists import is_listing, is_url, is_url_list, listed_urls, read_url_list, without_password
+from unhusk.inputs.lists import is_listing, is_url, is_url_list, listed_urls, read_url_list, unpacked_start, without_password
 
 type Kind = Literal["page", "warc", "jsonl", "parquet", "url", "bad_line", "skipped"]
 
@@ -86,9 +85,7 @@ def _named_file(name: str, status: os.stat_result) -> Iterator[Input]:
     kind = kind_by_name(name)
     if kind in (None, "skipped"):
         with Path(name).open("rb") as file:
-            start = file.read(4096)
-        with suppress(zlib.error):
-            start = zlib.decompressobj(wbits=31).decompress(start, 4096)
+            start = unpacked_start(file.read(2**18))
         if is_url_list(start):
             yield from _listed(name, Path(name).read_bytes())
             return

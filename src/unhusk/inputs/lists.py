@@ -5,12 +5,14 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
+from compression import zstd
 from contextlib import suppress
 from urllib.parse import urljoin, urlsplit
 
 _URL = re.compile(r"https?://", re.IGNORECASE)
 _PASSWORD = re.compile(r"(?<=://)[^/?#]*@")
 _ROOT = re.compile(rb"<!--.*?(?:-->|\Z)|<([A-Za-z][\w.-]*:)?([A-Za-z][\w.-]*)", re.DOTALL)
+_RSS_ROOT = re.compile(r"""<rss\b(?:([^<>]{0,1000}?)\sversion=["'][\d.]*["'])?""")
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});")
 _SITEMAPS, _FEEDS = (b"urlset", b"sitemapindex"), (b"rss", b"feed", b"RDF")
 
@@ -32,6 +34,15 @@ def host_of(url: str | None) -> str | None:
     with suppress(ValueError):
         return (urlsplit(url or "").hostname or "").removeprefix("www.") or None
     return None
+
+
+def unpacked_start(data: bytes) -> bytes:
+    """The first few kilobytes of a file that may be compressed."""
+    with suppress(zlib.error):
+        return zlib.decompressobj(wbits=31).decompress(data, 4096)
+    with suppress(zstd.ZstdError):
+        return zstd.ZstdDecompressor().decompress(data, 4096)
+    return data[:4096]
 
 
 def is_url_list(start: bytes) -> bool:
@@ -80,10 +91,7 @@ def listed_urls(content: bytes, url: str, content_type: str | None, max_bytes: i
     """The addresses in a sitemap or feed; None for any other document."""
     from unhusk.page.decode import decode
 
-    start = content[:4096]
-    with suppress(zlib.error):
-        start = zlib.decompressobj(wbits=31).decompress(start, 4096)
-    prefix, root = _root(start)
+    prefix, root = _root(start := unpacked_start(content))
     if root not in _SITEMAPS + _FEEDS and not is_url(
         start.removeprefix(b"\xef\xbb\xbf").lstrip()[:8].decode("latin-1")
     ):
@@ -93,6 +101,7 @@ def listed_urls(content: bytes, url: str, content_type: str | None, max_bytes: i
     if root in _FEEDS:
         from turbohtml.extract import feed
 
+        text = _RSS_ROOT.sub(r'<rss version="2.0"\1', text, count=1)  # turbohtml passes by 0.9x, which links the same way
         links = [entry.link or "" for entry in parsed.entries] if (parsed := feed(text)) else []
     elif root in _SITEMAPS:
         links = [

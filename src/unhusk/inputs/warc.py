@@ -38,6 +38,8 @@ def read_warc(file: IO[bytes], name: str, reading: Reading, start: Mark) -> Iter
             for record in _records(file):
                 offset, length, headers = record.stream_pos, record.content_length, record.headers
                 url = (headers.get("WARC-Target-URI") or "").strip("<>") or None  # wget keeps WARC 1.0's brackets
+                if "Content-Length" not in headers:
+                    raise OSError("a record's header breaks off")
                 if record.record_type in _PAGE_RECORDS and not (url or "").startswith(("dns:", "metadata:", "urn:")):
                     origin = Origin(
                         name, position + 1, record.record_id, headers.get("WARC-Date"), headers.get("WARC-Truncated")
@@ -45,7 +47,7 @@ def read_warc(file: IO[bytes], name: str, reading: Reading, start: Mark) -> Iter
                     entry = _entry(record, position + 1, origin, url, reading)
                     position += 1
                     yield entry._replace(offset=partial(_confirm, file, offset, headers.to_tuples()))
-                elif record.consume() < length or "Content-Length" not in headers:
+                elif record.consume() < length:
                     raise OSError("the file ends inside a record")
                 origin, url = Origin(name), None
             if magic == _GZIP:
@@ -108,21 +110,27 @@ def _unpack(page: RawPage, chunked: bool, codings: str, max_bytes: int) -> RawPa
     for coding in steps + [coding.strip() for coding in reversed(codings.split(",", 5)) if coding.strip() != "chunked"]:
         if (reader := _decoder(coding, body)) is None:
             continue
-        parts, size = [], 0
-        try:
-            while size <= max_bytes and (part := reader.read(2**14)):
-                parts.append(part)
-                size += len(part)
-        except OSError as error:
-            if not parts:
+        unpacked, error = _read(reader, 2**16, max_bytes)
+        if error:  # a read that fails gives nothing, so get closer to the break in small steps
+            unpacked, _ = _read(_decoder(coding, body), 256, max_bytes)
+            if not unpacked:
                 return Failure(origin, "damaged", f"the {coding} body cannot be read: {error}", page.url)
             origin = replace(origin, truncated=origin.truncated or f"the {coding} body breaks off")
-        if size > max_bytes:
+        if len(body := unpacked) > max_bytes:
             return Failure.of(too_large(max_bytes), origin, page.url)
-        body = b"".join(parts)
     if _media_type(page.content_type) in _VAGUE_TYPES and not _HTML_START.search(body, 0, 4096):
         return Failure(origin, "not_html", f"its type is {_media_type(page.content_type) or 'unknown'}", page.url)
     return RawPage(body, page.url, page.content_type, origin)
+
+
+def _read(reader: WarcReader | None, step: int, max_bytes: int) -> tuple[bytes, OSError | None]:
+    data = bytearray()
+    try:
+        while reader and len(data) <= max_bytes and (part := reader.read(step)):
+            data += part
+    except OSError as error:
+        return bytes(data), error
+    return bytes(data), None
 
 
 def _decoder(coding: str, body: bytes) -> WarcReader | None:

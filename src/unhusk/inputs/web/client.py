@@ -69,7 +69,7 @@ class Client:
         if self._polite and not is_robots:
             robots = url.copy_with(raw_path=b"/robots.txt")
             await host.check_robots(
-                without_password(str(url)), f"{trust} {robots}", lambda: self._robots(robots, trust)
+                without_password(str(url)), str(robots), lambda: self._robots(robots, trust)
             )
         tries = 0
         while True:

@@ -31,6 +31,8 @@ class Host:
                 try:
                     self._rules[robots_url] = (time.monotonic() + _KEEP_RULES, Protego.parse(await download()))
                 except FetchError as error:
+                    if error.outcome == "private_address":  # that depends on who gave the address, not on the host
+                        raise
                     self._rules[robots_url] = (time.monotonic() + _KEEP_FAILURE, error)
         rules = self._rules[robots_url][1]
         if isinstance(rules, FetchError):
