@@ -74,7 +74,8 @@ def test_every_kind_of_archive_is_shared_out(command, tmp_path, out):
 
 def test_formats_hold_the_same_records(command, tmp_path):
     head = "<link rel='canonical' href='http://elsewhere.example/'><meta name='author' content='Ines Calloway'>"
-    rows = [{"html": "<p></p>"}, {"html": page(1, "<p>One\u2028two\x85 \ud800</p>", head), "url": "http://a.example/"}]
+    rows = [{"html": "<p></p>"}, {"html": page(1, "<p>One\u2028two\x85</p>", head), "url": "http://a.example/"}]
+    rows[0]["id"] = "half a pair: \ud800"
     (path := tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
     runs = {"plain": [], "zstd": ["--compression", "zstd"], "parquet": ["--format", "parquet"]}
     for name, flags in runs.items():

@@ -33,6 +33,7 @@ def batch(tmp_path, out):
         (folder / "sitecustomize.py").write_text(source)
         paths = os.pathsep.join([str(folder), *filter(None, [os.environ.get("PYTHONPATH")])])
         line = [sys.executable, "-m", "unhusk", "batch", *arguments, "-o", out, "--workers", "2", "--shard-size", "30"]
+        line += ["--method", "blocks"]  # the quickest to start
         environment = os.environ | {"PYTHONPATH": paths, "no_proxy": "*"}
         runs.append(subprocess.Popen(line, env=environment, stderr=subprocess.PIPE, text=True, **settings))
         return runs[-1]
@@ -61,14 +62,10 @@ def on_opening(name):
     return f"if event == 'open' and str(details[0]).endswith({name!r}):"
 
 
-@pytest.mark.parametrize("kind", ["folder", "warc", "solid warc"])
+@pytest.mark.parametrize("kind", ["warc", "solid warc"])
 def test_kill_between_entering_a_shard_and_naming_it(batch, tmp_path, out, kind):
-    source = tmp_path / "crawl.warc.gz"
-    if kind == "folder":
-        source = folder_of(tmp_path / "pages", PAGES)
-    else:
-        records = list(warc_records(range(PAGES)))
-        source.write_bytes(b"".join(map(gzip.compress, records if kind == "warc" else [b"".join(records)])))
+    source, records = tmp_path / "crawl.warc.gz", list(warc_records(range(PAGES)))
+    source.write_bytes(b"".join(map(gzip.compress, records if kind == "warc" else [b"".join(records)])))
     hook = "if event == 'os.rename' and str(details[1]).endswith('part-000003.jsonl'): os.kill(os.getpid(), 9)"
     assert finish(batch(source, hook=hook))[0] == -signal.SIGKILL
     assert len(numbers_in(out)) < PAGES

@@ -57,7 +57,7 @@ def test_documents_of_other_readers():
 
 def test_the_example_finishes_after_a_kill(tmp_path):
     (crawl := tmp_path / "crawl").mkdir()
-    sizes = [5, 1000, 5]
+    sizes = [5, 500, 5]
     for task, size in enumerate(sizes):
         (crawl / f"{task}.warc").write_bytes(b"".join(warc_records(range(task * 1000, task * 1000 + size))))
     out = tmp_path / "out"

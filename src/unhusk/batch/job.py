@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,6 +13,8 @@ from unhusk.inputs.reading import Reading
 
 type Format = Literal["jsonl", "parquet", "markdown"]
 type Compression = Literal["gzip", "zstd"]
+
+_OPTIONS_WITH_FLAGS = ("favor", "keep", "drop", "max_bytes", "vectors")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -64,7 +66,8 @@ class Job:
     def identity(self) -> dict[str, Any]:
         """The settings that shape the output. A run goes on with another's work only if these are the same."""
         extraction, reading, options = self.extraction, self.reading, self.extraction.options
-        identity = asdict(options) | {
+        identity: dict[str, Any] = {name: getattr(options, name) for name in _OPTIONS_WITH_FLAGS}
+        identity |= {
             "format": self.format,
             "compression": self.compression,
             "by_site": self.by_site,
@@ -75,7 +78,6 @@ class Job:
             "follow": reading.follow,
             "template": self.template_file and hashlib.sha256(self.template_file.read_bytes()).hexdigest(),
         }
-        del identity["line_blocks"]  # the command has no flags for it
         if options.vectors is not None:
             status = Path(options.vectors).stat()
             identity["vectors"] = [status.st_size, status.st_mtime_ns]

@@ -12,7 +12,15 @@ from typing import Literal, NamedTuple
 
 from unhusk.errors import UnhuskError
 from unhusk.extras import require
-from unhusk.inputs.lists import is_listing, is_url, is_url_list, listed_urls, read_url_list, unpacked_start, without_password
+from unhusk.inputs.lists import (
+    is_listing,
+    is_url,
+    is_url_list,
+    listed_urls,
+    read_url_list,
+    unpacked_start,
+    without_password,
+)
 
 type Kind = Literal["page", "warc", "jsonl", "parquet", "url", "bad_line", "skipped"]
 

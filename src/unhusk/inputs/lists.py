@@ -101,7 +101,9 @@ def listed_urls(content: bytes, url: str, content_type: str | None, max_bytes: i
     if root in _FEEDS:
         from turbohtml.extract import feed
 
-        text = _RSS_ROOT.sub(r'<rss version="2.0"\1', text, count=1)  # turbohtml passes by 0.9x, which links the same way
+        text = _RSS_ROOT.sub(
+            r'<rss version="2.0"\1', text, count=1
+        )  # turbohtml passes by 0.9x, which links the same way
         links = [entry.link or "" for entry in parsed.entries] if (parsed := feed(text)) else []
     elif root in _SITEMAPS:
         links = [

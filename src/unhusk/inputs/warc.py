@@ -115,6 +115,8 @@ def _unpack(page: RawPage, chunked: bool, codings: str, max_bytes: int) -> RawPa
             unpacked, _ = _read(_decoder(coding, body), 256, max_bytes)
             if not unpacked:
                 return Failure(origin, "damaged", f"the {coding} body cannot be read: {error}", page.url)
+        # FastWARC takes a gzip body that breaks off for a whole one. A whole one ends with its length.
+        if error or (coding.endswith("gzip") and (len(unpacked) % 2**32).to_bytes(4, "little") not in body[-64:]):
             origin = replace(origin, truncated=origin.truncated or f"the {coding} body breaks off")
         if len(body := unpacked) > max_bytes:
             return Failure.of(too_large(max_bytes), origin, page.url)
@@ -171,7 +173,7 @@ def _confirm(file: IO[bytes], offset: int, headers: tuple[tuple[str, str], ...])
 
 def _check_last_member(file: IO[bytes], offset: int) -> None:
     """FastWARC takes a gzip member that breaks off early for the file's end."""
-    if _headers_at(file, offset):
+    if offset == 0 or _headers_at(file, offset):
         file.seek(offset)
         with gzip.GzipFile(fileobj=file) as rest, suppress(zlib.error, gzip.BadGzipFile):
             rest.seek(0, io.SEEK_END)

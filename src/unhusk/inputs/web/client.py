@@ -68,9 +68,7 @@ class Client:
         watch, host = Guard(url, trust), self._host(url.host)
         if self._polite and not is_robots:
             robots = url.copy_with(raw_path=b"/robots.txt")
-            await host.check_robots(
-                without_password(str(url)), str(robots), lambda: self._robots(robots, trust)
-            )
+            await host.check_robots(without_password(str(url)), str(robots), lambda: self._robots(robots, trust))
         tries = 0
         while True:
             if not is_robots:
