@@ -1,6 +1,7 @@
 """`unhusk serve`."""
 
 import os
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -35,11 +36,11 @@ def serve(
         max_bytes: Refuse a page that is larger than this, before or after decompression.
         vectors: A word2vec file to rank titles with.
     """
-    try:
-        from unhusk.server.run import run
-    except ModuleNotFoundError as error:
-        raise UnhuskError(f"this needs {error.name}: install unhusk with its extra, as unhusk[server]") from error
+    for module in ("fastapi", "uvicorn"):
+        if find_spec(module) is None:
+            raise UnhuskError(f"this needs {module}: install unhusk with its extra, as unhusk[server]")
     from unhusk.server.jobs import Settings
+    from unhusk.server.run import run
 
     settings = Settings(Options(max_bytes=max_bytes, vectors=vectors), _load(templates) if templates else {})
     workers = workers or min(max((os.process_cpu_count() or 1) - 1, 1), 8)
