@@ -70,7 +70,7 @@ def errors_in(folder):
 
 @contextmanager
 def web_server():
-    """`routes` maps a path to raw response bytes, to a list of them to give in turn, or to a function of the handler."""
+    """`routes` maps a path to a raw response, to a list of them to give in turn, or to a function of the handler."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
