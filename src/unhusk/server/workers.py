@@ -4,6 +4,7 @@
 """
 
 import asyncio
+import gc
 import logging
 import multiprocessing
 import pickle
@@ -113,6 +114,9 @@ def _work(connection: socket.socket) -> None:
         signal.signal(number, signal.SIG_IGN)
     with suppress(EOFError, ConnectionError, pickle.UnpicklingError), connection, connection.makefile("rb") as jobs:
         settings = pickle.load(jobs)
+        # One small reference cycle can hold a whole parsed tree, whose size the collector cannot see. With automatic
+        # collection off, all of a page's objects are still young when it is done, and cheap to collect.
+        gc.disable()
         while True:
             job, size = pickle.load(jobs)
             try:
@@ -122,3 +126,5 @@ def _work(connection: socket.socket) -> None:
                 result = Answer(500, b"extraction failed; the service's log has the cause")
             message = pickle.dumps(result)
             connection.sendall(len(message).to_bytes(_LENGTH) + message)
+            del result, message
+            gc.collect(0)
