@@ -30,6 +30,7 @@ SHAPES = {
     "deep tables": ("", "<table><tr><th>a<td>"),
     "one line": ("<p>", "<b>a*</b> <a href=/b><i>b</i></a>"),
     "open formulas": ("<p>", r"\( \[ $a \begin{align} "),
+    "formulas": ("<p>", "<math><mi>a</mi></math> <img src=/a.png alt=b>"),
     "code lines": ("<pre>", "<span class=line><i>a</i></span>"),
     "pictures": ("<p>a", "<p><img src=/a.jpg><p>b"),
     "footnotes": ("", "<p>a<sup><a href=#n>1</a></sup><p id=n>b"),

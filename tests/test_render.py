@@ -164,6 +164,7 @@ HEAD = "| a | b |\n| --- | --- |\n"
     empty_column=(table(["<th>a<th><th>b", "<td>c<td>DROP<td>d", "<td><td><td>"]), HEAD + "| c | d |"),
     no_header=(table(["<th>a<td>b", "<th>c<td>d"]), "|  |  |\n| --- | --- |\n| a | b |\n| c | d |"),
     caption=("<table><caption>T</caption><tr><th>a<th>b<tr><td>c<td>d</table>", f"T\n\n{HEAD}| c | d |"),
+    in_caption=(f"<table><caption>{table(['<td>T'])}</caption><tr><th>a<th>b", f"T\n\n{HEAD}".strip()),
     nested=(table(["<th>a<th>b", "<td>c<td>" + table(["<td>d<td>e"])]), HEAD + "| c | d<br>e |"),
     in_layout=(table(["<td>x<td>" + table(["<th>a<th>b", "<td>c<td>d"])]), f"x\n\n{HEAD}| c | d |"),
     one_column=(table(["<td>a<td>DROP", "<td>b<td>DROP"]), "a\n\nb"),

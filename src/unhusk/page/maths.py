@@ -76,9 +76,21 @@ def _is_in_typeset(node: Element) -> bool:
 def _names(node: Element) -> str:
     """The classes of an element and of a wrapper that holds little else."""
     names = node.attr("class") or ""
-    if isinstance(parent := node.parent, Element) and parent.tag in ("p", "span", "div") and len(parent) < 6:
+    parent = node.parent
+    if isinstance(parent, Element) and parent.tag in ("p", "span", "div") and _has_few_siblings(node):
         names += " " + (parent.attr("class") or "")
     return names.lower()
+
+
+def _has_few_siblings(node: Element) -> bool:
+    """Counting the parent's children would cost a step for each of them."""
+    for side in ("previous_sibling", "next_sibling"):
+        sibling: object = node
+        for _ in range(3):
+            sibling = getattr(sibling, side, None)
+        if sibling is not None:
+            return False
+    return True
 
 
 def _source(node: Element) -> str | None:

@@ -27,21 +27,10 @@ _NO_LANGUAGE = frozenset(("none", "default", "undefined", "auto", "plain", "plai
 _GRID = ("table", "tbody", "tr", "ol", "ul")
 
 
-def code_element(page: Page, lines: list[int]) -> int:
-    """The `<code>` outside a `<pre>` that makes up several whole lines, or -1."""
-    found = -1
-    for line in lines:
-        element, box = page.owners[line], page.boxes[line]
-        while element > box and page.tags[element] != "code":
-            element = page.parents[element]
-        if element <= box or found not in (-1, element):
-            return -1
-        found = element
-    if len(lines) > 1:
-        return found
-    text = "".join(page.runs[page.starts[lines[0]] : page.stops[lines[0]]])
-    styled = page.class_of(found) or "pre" in (page.nodes[found].attr("style") or "")
-    return found if styled and "\n" in text.strip() else -1
+def is_block_of_code(page: Page, element: int, block: int) -> bool:
+    """Whether a `<code>` that makes up a whole block is styled to keep the line ends in its text."""
+    styled = page.class_of(element) or "pre" in (page.nodes[element].attr("style") or "")
+    return bool(styled) and "\n" in "".join(page.runs[page.starts[block] : page.stops[block]]).strip()
 
 
 def is_toolbar(page: Page, block: int) -> bool:

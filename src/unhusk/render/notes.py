@@ -10,19 +10,25 @@ from unhusk.page.model import Page
 _MARK = re.compile(r"\s*[\[(]?(?:(?:note|注) ?)?([0-9]{1,4}|[a-z]|[*†‡]{1,3})[\])]?\s*")
 
 
-def _elements_named(page: Page, tag: str) -> Iterator[int]:
-    """The elements with a tag, in order."""
-    element = -1
-    for _ in range(page.tags.count(tag)):
+def span_of(page: Page, blocks: list[int]) -> range:
+    """A stretch of the page's elements that holds the markup within and between `blocks`."""
+    if not blocks:
+        return range(0)
+    return range(page.boxes[blocks[0]], max(page.run_elements[page.starts[blocks[0]] : page.stops[blocks[-1]]]) + 1)
+
+
+def _elements_named(page: Page, tag: str, span: range) -> Iterator[int]:
+    element = span.start - 1
+    for _ in range(page.tags[span.start : span.stop].count(tag)):
         element = page.tags.index(tag, element + 1)
         yield element
 
 
-def find_notes(page: Page, blocks: list[int]) -> tuple[dict[int, str], dict[int, str]]:
+def find_notes(page: Page, blocks: list[int], span: range) -> tuple[dict[int, str], dict[int, str]]:
     """The labels of the footnotes among `blocks` and of the references to them, each by element."""
     tags, parents = page.tags, page.parents
     links: set[int] = set()
-    for sup in _elements_named(page, "sup"):
+    for sup in _elements_named(page, "sup", span):
         for link in (parents[sup], sup + 1, sup + 2):
             if link < len(tags) and tags[link] == "a" and (link < sup or sup in (parents[link], parents[link - 1])):
                 links.add(link)
@@ -50,10 +56,10 @@ def find_notes(page: Page, blocks: list[int]) -> tuple[dict[int, str], dict[int,
     return notes, references
 
 
-def find_rules(page: Page, blocks: list[int]) -> list[int]:
+def find_rules(page: Page, blocks: list[int], span: range) -> list[int]:
     """The chosen blocks that a horizontal rule parts from the chosen block before."""
     found = []
-    for rule in _elements_named(page, "hr"):
+    for rule in _elements_named(page, "hr", span):
         if rule + 1 < len(page.tags) and page.parents[rule + 1] == page.parents[rule]:
             block = page.first_block[rule + 1]
             index = bisect_left(blocks, block)

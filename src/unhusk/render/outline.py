@@ -10,7 +10,7 @@ from turbohtml import Element
 
 from unhusk.page import roles
 from unhusk.page.model import Page
-from unhusk.render.code import code_element, is_toolbar, numbered_code
+from unhusk.render.code import is_block_of_code, is_toolbar, numbered_code
 from unhusk.render.model import Box, Part
 from unhusk.render.tables import read_table
 
@@ -112,7 +112,16 @@ class Outliner:
     def continues(self, block: cython.Py_ssize_t) -> cython.bint:
         """One `<br>` breaks a line and two end a paragraph, except in code."""
         breaks: cython.Py_ssize_t = self.breaks[block]
-        return breaks == 1 or (breaks > 1 and code_element(self.page, [block - 1, block]) >= 0)
+        return breaks == 1 or (breaks > 1 and self.code_around(block) == self.code_around(block - 1) >= 0)
+
+    @cython.cfunc
+    def code_around(self, block: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        """The `<code>` that holds all of a block's text, or -1."""
+        element: cython.Py_ssize_t = self.page.owners[block]
+        box: cython.Py_ssize_t = self.boxes[block]
+        while element > box and self.page.tags[element] != "code":
+            element = self.parents[element]
+        return element if element > box else -1
 
     @cython.cfunc
     def is_code(self, block: cython.Py_ssize_t) -> cython.bint:
@@ -162,8 +171,10 @@ class Outliner:
         if self.holder is None:
             return
         kind, chain, lines, _ = self.parts[-1]
-        page = self.page
-        if kind == "p" and page.owners[lines[0]] != self.holder and (code := code_element(page, lines)) >= 0:
+        code: cython.Py_ssize_t = self.code_around(lines[0])
+        if kind != "p" or code < 0:
+            return
+        if self.code_around(lines[-1]) == code and (len(lines) > 1 or is_block_of_code(self.page, code, lines[0])):
             self.parts[-1] = ("pre", chain, lines, code)
 
     @cython.cfunc

@@ -129,7 +129,7 @@ def _belongs(
         if element < 0:
             return False
         tag, first, end = page.tags[element], page.first_block[element], page.end_block[element]
-        if bisect_left(blocks, end) > bisect_left(blocks, first):
+        if end and bisect_left(blocks, end) > bisect_left(blocks, first):
             break
         if is_lead and end - first > 0 and first < block and end <= blocks[0] and _holds_heading(page, first, end):
             return not leads_away

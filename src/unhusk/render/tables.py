@@ -95,7 +95,7 @@ def _cell_of(page: Any, table: cython.Py_ssize_t, element: cython.Py_ssize_t) ->
     parents: list[int] = page.parents
     cell: cython.Py_ssize_t = -1
     while element > table:
-        if tags[element] in ("td", "th"):
+        if tags[element] in ("td", "th") and parents[parents[parents[element]]] == table:
             cell = element
         element = parents[element]
     return cell
