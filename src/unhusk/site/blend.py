@@ -15,42 +15,38 @@ from unhusk.select.wording import Wording
 from unhusk.site.match import Match
 
 # docs/site-mode.md says how these were chosen.
-WEIGHT = 0.6
-"""On a page with a main path: the weight of the log odds of the page's own score, and of those of its path's."""
-GENTLE = 0.3
-"""On other pages: how far a score moves toward its path's."""
+PULL = 0.5
+"""How far a block's score moves toward that of its path, if many samples had the path."""
+DOUBT = 0.1
+"""If no line of its own scores this much, a page has nothing but furniture."""
 LABEL = 40
 """A repeated heading, cell or item with fewer characters than this may be a label in the body."""
-SURE = 0.01
-OWN = 0.03
+STOCK_PHRASE = 100
+"""On a page made from a database, a repeated line with fewer characters than this is left to the model."""
+_FROM_DATABASE = ("product", "collection", "listing", "documentation")
 _ITEMS = frozenset(("td", "th", "caption", "li", "dt", "dd"))
 
 
 def blend(match: Match, wording: Wording, alone: Selection, favor: Favor) -> Selection | None:
     """The body by page and template together, or None if the template calls all of the page's body furniture."""
     page, index = match.page, match.template.index
-    own = alone.scores.astype(np.float64)
+    scores = alone.scores.astype(np.float64)
     votes, usual = index.varying[match.places], index.body[match.places]
+    trust = votes / (votes + 1)
     main = np.flatnonzero(index.main[match.places] & ~match.repeated)
     if len(main):
-        # A path that few samples had leans on this page's score, unless it follows the end of the body.
-        guess = own.copy()
-        guess[main] = usual[main]
-        guess[_end(page, int(main[0]), int(main[-1])) :] = 0
-        scores = 1 / (
-            1 + (_odds_against(own, OWN) * _odds_against((votes * usual + guess) / (votes + 1), SURE)) ** WEIGHT
-        )
-    else:
-        scores = own + GENTLE * votes / (votes + 1) * (usual - own)
-    furniture = _furniture(match, wording, alone.keep)
-    scores = np.where(match.repeated, own * ~furniture, scores)
-    if not len(main) and alone.keep.any() and scores.max(where=~match.repeated, initial=0) < 0.1:
+        # The model may doubt a whole story, as it does a short one, and still rank its lines well.
+        scores[main] *= max(usual[main].max() / max(scores[main].max(), 1e-30), 1)
+        end = _end(page, int(main[0]), int(main[-1]))
+        scores[:end] += (PULL * trust * (usual - scores))[:end]
+        scores[end:] *= (trust * usual)[end:]
+    elif alone.keep.any() and scores.max(where=~match.repeated, initial=0) < DOUBT:
         return None
+    furniture = _furniture(match, wording, alone.keep)
+    if not len(main) and alone.kind in _FROM_DATABASE:
+        furniture &= np.array(page.sizes) >= STOCK_PHRASE
+    scores = np.where(match.repeated, alone.scores * ~furniture, scores.clip(0, 1))
     return replace(alone, scores=scores, keep=decide(page, wording, scores, favor) & ~furniture)
-
-
-def _odds_against(chances: NDArray[np.float64], margin: float) -> NDArray[np.float64]:
-    return 1 / chances.clip(margin, 1 - margin) - 1
 
 
 def _end(page: Page, first: int, last: int) -> int:

@@ -53,7 +53,7 @@ class Tally:
 
     def places(self, authors: set[int], dates: set[int]) -> tuple[Place, ...]:
         """The template's paths, given those that hold authors and dates."""
-        pages, body, shares = self._votes()
+        pages, body, main = self._votes()
         repeats = defaultdict(list)
         for pattern in sorted(self._openings, key=self._counts.__getitem__, reverse=True)[:MAX_REPEATS]:
             repeats[pattern >> BITS].append((pattern & (1 << BITS) - 1, excerpt(self._openings[pattern])))
@@ -63,7 +63,7 @@ class Tally:
                 names[path],
                 pages[path],
                 body[path],
-                shares[path],
+                main[path],
                 path in authors,
                 path in dates,
                 tuple(sorted(repeats[path])),
@@ -72,16 +72,21 @@ class Tally:
         ]
         return tuple(sorted(places))
 
-    def _votes(self) -> tuple[list[int], list[float], list[float]]:
-        """For each path: the samples with their own text on it, its mean score, and its mean share of their bodies."""
+    def _votes(self) -> tuple[list[int], list[float], list[bool]]:
+        """For each path: the samples with their own text on it, its mean score, and whether it is a main path."""
         size = len(self._numbers)
-        pages, totals = np.zeros(size, np.intp), np.zeros((2, size))
+        pages, totals = np.zeros(size, np.intp), np.zeros((3, size))
         for sample, paths, own in zip(self.samples, self.paths, self.own, strict=True):
             present, places = np.unique(paths[own], return_inverse=True)
-            sizes = sample.sizes[own]
-            body = np.bincount(places, sizes * sample.scores[own])
+            sizes, scores = sample.sizes[own], sample.scores[own].astype(np.float64)
+            # A disclaimer that the model took for the story leaves the real one with low scores.
+            body = np.bincount(places, sizes * scores) / scores.max(initial=0.1)
             pages[present] += 1
             totals[0, present] += body / np.bincount(places, sizes)
             totals[1, present] += body / max(body.sum(), 1)
-        scores, shares = (totals / np.maximum(pages, 1)).round(2).tolist()
-        return pages.tolist(), scores, shares
+            totals[2, present] += sample.is_article
+        score, share, articles = totals / np.maximum(pages, 1)
+        main = (score >= 0.5) & (share >= 0.5) & (articles >= 0.5) & (pages >= min(2, len(self.samples) // 2))
+        paths, scores = np.concatenate(self.paths), np.concatenate([sample.scores for sample in self.samples])
+        any_text = np.bincount(paths, scores) / np.bincount(paths)
+        return pages.tolist(), np.where(pages, score, any_text).round(2).tolist(), main.tolist()

@@ -7,10 +7,6 @@ import numpy as np
 from unhusk.site.leaves import BITS
 from unhusk.site.names import names_in
 
-MAIN_SHARE = 0.5
-MAIN_SCORE = 0.7
-"""A main path holds this share of the body in the samples that have it, and its text has this mean score."""
-
 
 class Place(NamedTuple):
     """A path, and what the samples showed about the leaves on it."""
@@ -20,9 +16,9 @@ class Place(NamedTuple):
     varying: int = 0
     """The number of samples with text of their own here. If there are any, the path is in the first set."""
     body: float = 0.0
-    """The learned model's mean score for that text."""
-    share: float = 0.0
-    """The mean share of those samples' bodies that lies here."""
+    """The learned model's mean score for that text, or for the repeated text if there is no other."""
+    main: bool = False
+    """In the articles that have this path, most of the body lies on it."""
     author: bool = False
     date: bool = False
     repeats: tuple[tuple[int, str], ...] = ()
@@ -32,15 +28,16 @@ class Place(NamedTuple):
 class Index:
     """Columns over the places. Each has one more row, which stands for any path that the template lacks."""
 
-    def __init__(self, places: tuple[Place, ...], samples: int) -> None:
+    def __init__(self, places: tuple[Place, ...]) -> None:
         self.numbers = {place.path: number for number, place in enumerate(places)}
         self.stable = names_in(self.numbers)
         rows = (*places, Place(""))
         self.varying = np.array([place.varying for place in rows])
         self.fixed = np.array([bool(place.repeats) for place in rows])
         self.body = np.array([place.body for place in rows])
-        self.main = np.array([place.share >= MAIN_SHARE and place.body >= MAIN_SCORE for place in rows])
-        self.main &= self.varying >= min(2, samples // 2)
+        self.main = np.array([place.main for place in rows])
         self.author = np.array([place.author for place in rows])
         self.date = np.array([place.date for place in rows])
         self.patterns = {number << BITS | mark for number, place in enumerate(places) for mark, _ in place.repeats}
+        self.lookalikes = {mark for place in places if place.body >= 0.5 for mark, _ in place.repeats}
+        """Repeated text that passes for body. It is furniture in a layout that the samples lacked, too."""

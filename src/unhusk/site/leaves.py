@@ -10,6 +10,8 @@ from unhusk.page.model import Page
 
 BITS = 40
 """The size of a fingerprint. A pattern is one integer: the number of a path, then a fingerprint."""
+PROSE = 40
+"""A line of this many characters is unlikely to be on two pages by chance."""
 
 Markup = tuple[str, str, str]
 """An element's tag, its `class`, and its `id`, `role` and `itemprop`."""

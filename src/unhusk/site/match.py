@@ -1,17 +1,17 @@
 """Lay a template over a page."""
 
-from itertools import repeat
+from itertools import compress, repeat
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from unhusk.page.model import Page
-from unhusk.site.leaves import BITS, read_leaves
+from unhusk.site.leaves import BITS, PROSE, read_leaves
 from unhusk.site.names import spell
 from unhusk.site.template import Template
 
-FIT = 0.3
+FIT = 0.15
 """A page fits when it has this share of the repeated lines that samples have."""
 
 
@@ -36,6 +36,9 @@ class Match:
         """Each block's row in the template's index."""
         patterns = (self.places << BITS | self.leaves.prints).tolist()
         self.repeated: NDArray[np.bool_] = np.array(list(map(index.patterns.__contains__, patterns)), np.bool_)
+        if not index.lookalikes.isdisjoint(prints := self.leaves.prints.tolist()):
+            for block in compress(range(len(page)), map(index.lookalikes.__contains__, prints)):
+                self.repeated[block] |= page.sizes[block] >= PROSE and index.varying[self.places[block]] < 2
         if index.patterns:
             needed = max(FIT * template.repeats_per_page, min(len(index.patterns), 3) // 2 + 1)
             self.fits = len(index.patterns.intersection(patterns)) >= needed

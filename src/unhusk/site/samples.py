@@ -14,13 +14,11 @@ from unhusk.options import Options
 from unhusk.page.decode import decode
 from unhusk.page.walk import read
 from unhusk.select.body import Body, find_body
-from unhusk.site.leaves import Leaves, openings, read_leaves
+from unhusk.site.leaves import PROSE, Leaves, openings, read_leaves
 
 MAX_SAMPLES = 500
 MAX_WHOLE = 6
 """This many samples keep their parsed page, to be searched for authors and dates."""
-PROSE = 40
-"""A line with this many characters outside links can tell one article from another."""
 
 
 class Served(Protocol):
@@ -39,6 +37,7 @@ class Sample:
     title: str
     headline: int | None
     """The headline's fingerprint."""
+    is_article: bool
     leaves: Leaves
     openings: list[str]
     sizes: NDArray[np.intc]
@@ -56,6 +55,7 @@ class Sample:
         return cls(
             title=page.title[:500],
             headline=int(leaves.prints[headline]) if headline >= 0 else None,
+            is_article=selection.kind == "article",
             leaves=leaves,
             openings=openings(page),
             sizes=sizes,

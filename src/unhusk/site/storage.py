@@ -118,7 +118,7 @@ def _place(path: str, row: object) -> Place:
         path=path,
         varying=_number(row, "varying", 0),
         body=_fraction(row, "body"),
-        share=_fraction(row, "share"),
+        main=_typed(row, "main", bool),
         author=_typed(row, "author", bool),
         date=_typed(row, "date", bool),
         repeats=tuple(sorted((int(mark, 16), text) for mark, text in repeats.items())),

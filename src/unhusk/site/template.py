@@ -37,7 +37,7 @@ class Template:
     @cached_property
     def index(self) -> Index:
         """The tables that pages are matched against."""
-        return Index(self.places, self.samples)
+        return Index(self.places)
 
     def __getstate__(self) -> dict[str, Any]:
         """The fields, without the index."""
