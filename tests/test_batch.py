@@ -150,14 +150,17 @@ def test_by_site(command, tmp_path, out):
     records = [*warc_records(range(40), "www.big.example"), *warc_records([40, 41], "small.example")]
     (tmp_path / "crawl.warc").write_bytes(b"".join(records))
     saved = folder_of(tmp_path / "saved", 6)
-    arguments = ["batch", tmp_path / "crawl.warc", saved, "-o", out, "--by-site", "--workers", 2]
+    for number, path in enumerate((mixed := folder_of(tmp_path / "mixed", 6)).iterdir()):
+        stranger = f"<nav>Menu {number}</nav><section class='s{'x' * number}'><p>{f'Words{number} ' * 50}</p></section>"
+        path.write_text(page(number) if number < 2 else stranger)
+    arguments = ["batch", tmp_path / "crawl.warc", saved, mixed, "-o", out, "--by-site", "--workers", 2]
     assert "2 templates" in command(*arguments).err
     template = unhusk.Template.load(out / "templates" / "big.example.json")
     assert template.samples > 2
     next(out.glob("*.jsonl")).unlink()
     assert command(*arguments).status == 0
-    fits = [(record["template_fits"], "small" in (record["url"] or "")) for record in records_in(out)]
-    assert sorted(fits, key=str) == [(None, True)] * 2 + [(True, False)] * 46
+    fits = [(record["template_fits"], bool(record["url"])) for record in records_in(out)]
+    assert sorted(fits, key=str) == [(None, False)] * 6 + [(None, True)] * 2 + [(True, False)] * 6 + [(True, True)] * 40
 
 
 def test_progress_in_the_first_format_is_finished(command, tmp_path):

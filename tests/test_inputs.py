@@ -186,7 +186,7 @@ URLS = ["http://a.example/1,2;3", "https://b.example/页"]
     [
         "\n".join(URLS).encode(),
         f"# mine\r\n\r\n  {URLS[0]} \r\n{URLS[1]}  # second\r\n".encode("utf-16"),
-        f'name,url\r"One, two","{URLS[0]}"\rThree,{URLS[1]}\r,\r'.encode("utf-8-sig"),
+        f'name,url\r"<b>One</b>, two","{URLS[0]}"\rThree,{URLS[1]}\r,\r'.encode("utf-8-sig"),
         f'url;seen\n"{URLS[0]}";yes\n{URLS[1]};no\n'.encode(),
         f"{URLS[0]}\tOne\n{URLS[1]}\tTwo\n".encode(),
     ],
@@ -196,7 +196,9 @@ def test_lists_of_urls_as_people_save_them(tmp_path, data):
     assert [found.location for found in find_inputs([tmp_path / "urls.txt"])] == URLS
 
 
-def test_a_line_without_an_address_is_reported():
+def test_a_line_without_an_address_is_reported(tmp_path):
+    (tmp_path / "urls.txt").write_text("url\nwww.a.example/1\n")
+    assert summary(read_pages(tmp_path / "urls.txt")) == ["bad_address"]
     assert list(read_url_list(b"www.a.example/1\nhttp://a.example/2\n")) == [(1, None), (2, "http://a.example/2")]
 
 

@@ -1,11 +1,10 @@
 """A batch's addresses. Pages wait in the ledger until they are in a shard, so a rerun does not ask for them again."""
 
-import os
 import time
 from collections.abc import Callable, Generator, Iterator, Mapping
 from compression import zstd
 
-from unhusk.batch.ledger import Ledger
+from unhusk.batch.ledger import Ledger, from_blob, to_blob
 from unhusk.batch.plan import UNTOUCHED
 from unhusk.batch.shards import error_line
 from unhusk.inputs.lists import without_password
@@ -28,7 +27,7 @@ def download(ledger: Ledger, logins: Mapping[str, str], report: Callable[[int], 
         while ledger.value(f"SELECT 1 FROM inputs WHERE {_OPEN}"):
             rows = ledger.rows("inputs", _OPEN, "location, trust, depth")
             addresses = (
-                Address(logins.get(url := os.fsdecode(location), url), trust, depth, number)
+                Address(logins.get(url := from_blob(location), url), trust, depth, number)
                 for number, location, trust, depth in rows
             )
             for address, result in crawler.crawl(addresses):
@@ -43,7 +42,7 @@ def download(ledger: Ledger, logins: Mapping[str, str], report: Callable[[int], 
                         left += db.executemany(
                             """INSERT OR IGNORE INTO inputs (kind, name, location, size, modified, trust, depth)
                                VALUES ('url', :url, :url, 0, 0, :trust, :depth)""",
-                            (new._asdict() | {"url": os.fsencode(without_password(new.url))} for new in result),
+                            (new._asdict() | {"url": to_blob(without_password(new.url))} for new in result),
                         ).rowcount
                 report(left := left - 1)
                 is_full = count == ledger.job.shard_size
@@ -60,7 +59,7 @@ def downloaded(ledger: Ledger) -> Iterator[tuple[int, RawPage]]:
     """The pages that wait to be extracted."""
     number = 0
     while number := ledger.value("SELECT min(input) FROM downloads WHERE input > ?", number):
-        name = os.fsdecode(ledger.value("SELECT name FROM inputs WHERE id = ?", number))
+        name = from_blob(ledger.value("SELECT name FROM inputs WHERE id = ?", number))
         query = "SELECT body, url, content_type, fetched, truncated FROM downloads WHERE input = ? ORDER BY part"
         first, *rest = (
             RawPage(zstd.decompress(body), url, content_type, Origin(name, fetched=fetched, truncated=truncated))

@@ -20,7 +20,7 @@ from unhusk.errors import UnhuskError
 from unhusk.inputs.find import Input
 
 FORMAT = 1
-# Paths are blobs, because a file's name need not be valid text. A piece without a stop reaches its input's end.
+# A piece without a stop reaches its input's end.
 _TABLES = {
     "settings": "(name TEXT PRIMARY KEY, value TEXT)",
     "inputs": """(id INTEGER PRIMARY KEY, kind TEXT, name BLOB, location BLOB UNIQUE, size INT, modified INT,
@@ -35,6 +35,16 @@ _TABLES = {
 _RESULT_SUFFIXES = (".jsonl", ".jsonl.gz", ".jsonl.zst", ".parquet")
 
 
+def to_blob(name: str) -> bytes:
+    """Store a path or an address. A file's name need not be valid text."""
+    return name.encode(errors="surrogatepass")
+
+
+def from_blob(blob: bytes) -> str:
+    """The reverse of `to_blob`."""
+    return blob.decode(errors="surrogatepass")
+
+
 class Ledger:
     """`db` has the stored tables, and room for tables that last one run. Both spill to disk, so memory stays flat."""
 
@@ -46,7 +56,7 @@ class Ledger:
         """Take the output folder for a new job, or for the rest of the same one."""
         db, job, identity = self.db, self.job, self.job.identity()
         db.execute("CREATE TABLE found (kind, name, location UNIQUE, size, modified)")
-        rows = ((kind, os.fsencode(name), os.fsencode(location), *rest) for kind, name, location, *rest in inputs)
+        rows = ((kind, to_blob(name), to_blob(location), *rest) for kind, name, location, *rest in inputs)
         with db:
             if not db.executemany("INSERT OR IGNORE INTO found VALUES (?, ?, ?, ?, ?)", rows).rowcount:
                 raise UnhuskError("the inputs hold no pages")
@@ -162,7 +172,7 @@ class Ledger:
         }
         for message, query in queries.items():
             if (name := self.value(query)) is not None:
-                return message.format(os.fsdecode(name))
+                return message.format(from_blob(name))
         return None
 
     def _start(self, identity: dict[str, Any]) -> None:

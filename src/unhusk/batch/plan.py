@@ -1,9 +1,8 @@
 """The work that a ledger still has open."""
 
-import os
 from collections.abc import Iterable, Iterator
 
-from unhusk.batch.ledger import Ledger
+from unhusk.batch.ledger import Ledger, from_blob
 from unhusk.batch.schedule import Lane
 from unhusk.batch.tasks import TASK_BYTES, TASK_PAGES, Task
 from unhusk.inputs.entries import START, Mark
@@ -47,4 +46,4 @@ def in_tasks(singles: Iterable[tuple[int, Input | RawPage]]) -> Iterator[Task]:
 
 def _inputs(ledger: Ledger, condition: str) -> Iterator[tuple[int, Input]]:
     for number, kind, name, location, size, modified in ledger.rows("inputs", condition, _COLUMNS):
-        yield number, Input(kind, os.fsdecode(name), os.fsdecode(location), size, modified)
+        yield number, Input(kind, from_blob(name), from_blob(location), size, modified)

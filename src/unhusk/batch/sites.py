@@ -13,6 +13,7 @@ from unhusk.inputs.lists import host_of
 from unhusk.inputs.pages import Failure, RawPage
 
 MIN_PAGES, SAMPLES = 5, 20
+_FOLDER_SHARE = 0.8
 
 
 def site_of(page: RawPage | Failure, job: Job) -> str | None:
@@ -31,7 +32,7 @@ def site_of(page: RawPage | Failure, job: Job) -> str | None:
     if site and re.fullmatch(r"[a-z\d][a-z\d.-]{0,99}", site, re.ASCII):
         return site
     place = Path(site or Path(page.origin.input).absolute().parent)
-    return f"{re.sub(r'[\W_]+', '-', place.name)[:40]}_{hashlib.sha256(bytes(place)).hexdigest()[:12]}"
+    return f"{re.sub(r'[\W_]+', '-', place.name)[:40]}_{hashlib.sha256(ascii(str(place)).encode()).hexdigest()[:12]}"
 
 
 def pack(page: RawPage) -> bytes:
@@ -51,6 +52,10 @@ def learn_site(site: str, pages: list[RawPage], job: Job) -> None:
 
     try:
         template = learn(pages, options=job.extraction.options)
+        if "_" in site:  # a folder, which may as well hold pages from anywhere
+            trial = replace(job.extraction, template=template)
+            if sum(bool(trial.document(page).template_fits) for page in pages) < _FOLDER_SHARE * len(pages):
+                return
     except Exception:
         return
     template.save(job.templates / f"{site}.json")

@@ -94,7 +94,7 @@ def _named_file(name: str, status: os.stat_result) -> Iterator[Input]:
     if kind in (None, "skipped"):
         with Path(name).open("rb") as file:
             start = unpacked_start(file.read(2**18))
-        if is_url_list(start):
+        if is_url_list(name, start):
             yield from _listed(name, Path(name).read_bytes())
             return
         if is_listing(start):

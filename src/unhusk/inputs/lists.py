@@ -45,11 +45,14 @@ def unpacked_start(data: bytes) -> bytes:
     return data[:4096]
 
 
-def is_url_list(start: bytes) -> bool:
+def is_url_list(name: str, start: bytes) -> bool:
     """Whether a file that starts so is a list of addresses and not a page."""
-    letters = start.replace(b"\0", b"").lower()  # UTF-16 too
-    is_other = b"<" in letters or letters.startswith((b"warc/", b"par1", b"{", b"\xef\xbb\xbf{", b"%pdf", b"from:"))
-    return not is_other and (b"http://" in letters or b"https://" in letters)
+    letters = start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").lower()  # UTF-16 too
+    if letters.startswith((b"<", b"warc/", b"par1", b"{", b"%pdf", b"from:")):
+        return False
+    if name.lower().endswith((".txt", ".csv", ".tsv")):
+        return True
+    return b"<" not in letters and (b"http://" in letters or b"https://" in letters)
 
 
 def read_url_list(data: bytes) -> Iterator[tuple[int, str | None]]:
