@@ -15,7 +15,8 @@ function complain(message) {
 
 // A file goes as bytes with no charset, so that the service works out its encoding.
 async function inspect(body, type) {
-  const query = new URLSearchParams(["url", "template"].map((id) => [id, $(id).value.trim()]).filter(([, value]) => value));
+  const settings = ["url", "template"].map((id) => [id, $(id).value.trim()]);
+  const query = new URLSearchParams(settings.filter(([, value]) => value));
   complain("");
   Object.assign($("inspect"), { disabled: true, textContent: "Reading…" });
   try {
@@ -38,7 +39,8 @@ async function inspect(body, type) {
 $("form").onsubmit = (event) => {
   event.preventDefault();
   const html = $("html").value;
-  if (/^\s*(https?:\/\/\S+\s*)?$/.test(html)) complain("Paste the page's HTML, or choose a file. This service fetches no URLs.");
+  const isNoPage = /^(https?:\/\/\S+)?$/.test(html.trim());
+  if (isNoPage) complain("Paste the page's HTML, or choose a file. This service fetches no URLs.");
   else inspect(html, "text/html; charset=utf-8");
 };
 $("html").onkeydown = (event) => {

@@ -3,6 +3,11 @@
 const ROWS = 1000; // blocks in the list at once
 const NODES = 4000; // nodes of the rendered result at first
 const CHARACTERS = 200_000; // characters of any one text at first
+const STEPS = {
+  ...{ ArrowDown: 1, j: 1, PageDown: 10, End: Infinity },
+  ...{ ArrowUp: -1, k: -1, PageUp: -10, Home: -Infinity },
+  Enter: 0,
+};
 const METHODS = { auto: "Model", blocks: "Line blocks", paths: "Paths" };
 const VIEWS = { rendered: "Rendered", markdown: "Markdown", text: "Text", html: "HTML", comments: "Comments" };
 const METADATA = {
@@ -36,11 +41,12 @@ const verdict = () => data.methods[state.method];
 const number = (value) => value.toLocaleString("en", { maximumFractionDigits: 0 });
 const clip = (text, length) => (text.length > length ? `${text.slice(0, length)}…` : text);
 
+const isDisputed = (block) => Object.values(data.methods).some(({ kept }) => kept[block] !== verdict().kept[block]);
 const FILTERS = {
   all: ["All", () => true],
   kept: ["Kept", (block) => verdict().kept[block]],
   dropped: ["Dropped", (block) => !verdict().kept[block]],
-  disputed: ["Disputed", (block) => Object.values(data.methods).some(({ kept }) => kept[block] !== verdict().kept[block])],
+  disputed: ["Disputed", isDisputed],
   ...(template && { furniture: ["Furniture", (block) => template.furniture[block]] }),
 };
 
@@ -191,10 +197,11 @@ function drawPlot() {
 
 function showReadout(block) {
   const { scores, kept } = verdict();
-  $("readout").textContent =
+  const parts =
     block >= 0
-      ? `Block ${number(block + 1)} · score ${scores[block].toFixed(2)} · ${factorsOf(block)} · ${clip(texts[block], 200)}`
-      : `${number(kept.filter(Boolean).length)} of ${number(texts.length)} blocks kept. Click the plot to go to a block.`;
+      ? [`Block ${number(block + 1)}`, `score ${scores[block].toFixed(2)}`, factorsOf(block), clip(texts[block], 200)]
+      : [`${number(kept.filter(Boolean).length)} of ${number(texts.length)} blocks kept. Click the plot to go to one.`];
+  $("readout").textContent = parts.join(" · ");
 }
 
 // The result
@@ -272,7 +279,8 @@ function showMethod() {
 
 choice("methods", "method", METHODS, showMethod);
 choice("views", "view", VIEWS, showResult);
-choice("filters", "filter", Object.fromEntries(Object.entries(FILTERS).map(([name, [label]]) => [name, label])), filterBlocks);
+const filterLabels = Object.fromEntries(Object.entries(FILTERS).map(([name, [label]]) => [name, label]));
+choice("filters", "filter", filterLabels, filterBlocks);
 for (const button of $("methods").children) {
   if (!data.methods[button.value]) Object.assign(button, { disabled: true, title: "Needs a template" });
 }
@@ -288,10 +296,9 @@ $("blocks").onclick = ({ target }) => {
 };
 $("blocks").onkeydown = (event) => {
   const at = state.listed.indexOf(event.target.closest("li").value - 1);
-  const steps = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1, PageDown: 10, PageUp: -10, End: Infinity, Home: -Infinity, Enter: 0 };
-  if (!(event.key in steps) || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!(event.key in STEPS) || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
-  select(state.listed[Math.max(0, Math.min(state.listed.length - 1, at + steps[event.key]))]);
+  select(state.listed[Math.max(0, Math.min(state.listed.length - 1, at + STEPS[event.key]))]);
 };
 document.onkeydown = (event) => {
   if (event.target === $("search") || event.ctrlKey || event.metaKey || event.altKey) return;
