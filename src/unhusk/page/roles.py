@@ -87,5 +87,6 @@ CLASSES = _table(
 )
 
 CODE_CHROME_CLASS = re.compile(
-    r"(?:^|[\s_-])(?:gutter|line-?num(?:ber(?:s|ing)?)?|linenos?|ln|copy|clipboard|toolbar)(?:$|[\s_-])", re.IGNORECASE
+    r"(?:^|[\s_-])(?:gutter|line-?num(?:ber(?:s|ing)?)?|linenos?|copy|clipboard|toolbar)(?:$|[\s_-])"
+    r"|(?:^|\s)ln(?:$|\s)", re.IGNORECASE
 )

@@ -14,6 +14,7 @@ _BUTTON = re.compile(
     re.IGNORECASE,
 )
 _LINE = re.compile(r"(?:^|\s)(?:\w+[-_]{1,2})?(?:line|codeLine)(?:$|[\s_])")
+_CODE_CELL = re.compile(r"\b(?:code|line|source)\b")
 _NUMBER_TOKEN = re.compile(r"\b(?:m|mi|mf|il|dv|lit|hljs-number|token number|cm-number|pl-c1)\b")
 _NAME = r"([A-Za-z][\w+#.-]{0,23})"
 _LANGUAGE = re.compile(rf"(?:^|\s)(?:language-|lang[-:]|highlight-(?:source-)?|brush: ?){_NAME}")
@@ -51,8 +52,7 @@ def numbered_code(page: Page, table: int) -> set[int]:
         row = box = page.boxes[block]
         while row > table and page.tags[row] != "tr":
             row = page.parents[row]
-        is_code = page.flags[box] & roles.PRE
-        if is_code and numbers and block == page.end_block[row] - 1:
+        if numbers and block == page.end_block[row] - 1 and _is_code_cell(page, box):
             code.add(block)
         elif "".join(words := page.text(block).split()).isdecimal():
             numbers += words
@@ -61,18 +61,28 @@ def numbered_code(page: Page, table: int) -> set[int]:
     return code if _counts_up(numbers) else set()
 
 
+def _is_code_cell(page: Page, box: int) -> bool:
+    if page.flags[box] & roles.PRE:
+        return True
+    return page.tags[box] == "td" and _CODE_CELL.search(page.class_of(box)) is not None
+
+
 def code_text(page: Page, lines: list[int]) -> str:
     """Code with its white space as written."""
     pieces = []
     for index, line in enumerate(lines):
-        is_pre = page.flags[page.boxes[line]] & roles.PRE
+        box = page.boxes[line]
+        is_pre = page.flags[box] & roles.PRE
         if index:  # between rows of numbered code, an empty line has only its number
-            pieces.append("\n" * (max(line - lines[index - 1] - 1, 1) if is_pre else page.breaks[line]))
+            pieces.append("\n" * (page.breaks[line] or max(line - lines[index - 1] - 1, 1)))
         runs = page.runs[page.starts[line] : page.stops[line]]
         if len(runs) > 1 and is_pre:
             elements = page.run_elements[page.starts[line] : page.stops[line]]
             runs = [run for run, _ in _without_numbers(page, _with_line_ends(page, runs, elements))]
         text = "".join(runs)
+        if not is_pre and page.tags[box] == "td" and len(page.blocks_in(box)) == 1:
+            source = page.nodes[box].text  # the walk drops white space that opens a line outside a <pre>
+            text = source[: len(source) - len(source.lstrip())].rpartition("\n")[2] + text.strip()
         pieces.append(text.strip("\n") if len(lines) > 1 else text)
     text = "".join(pieces).replace("\xa0", " ").replace("\u200b", "").replace("\r\n", "\n").replace("\r", "\n").rstrip()
     return text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]

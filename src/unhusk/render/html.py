@@ -88,7 +88,7 @@ def _table(table: Table, inliner: Inliner) -> str:
     caption = _write(inliner(table.caption), _ALL_MARKS)
     out = [f"<table><caption>{caption}</caption>" if caption else "<table>"]
     for row in grid:
-        is_header = row is grid[0] and table.is_header(row)
+        is_header = row is grid[0] and table.has_header(grid)
         cells = [
             f"<th>{text}</th>" if is_header or (cell >= 0 and table.page.tags[cell] == "th") else f"<td>{text}</td>"
             for cell, text in row

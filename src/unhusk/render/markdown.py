@@ -68,7 +68,7 @@ def _table(table: Table, inliner: Inliner) -> str:
     if not grid:
         return caption
     rows = [f"| {' | '.join([text for _, text in row])} |" for row in grid]
-    if not table.is_header(grid[0]):
+    if not table.has_header(grid):
         rows.insert(0, "|" + "  |" * len(grid[0]))
     rows.insert(1, "|" + " --- |" * len(grid[0]))
     return "\n".join([caption, "", *rows] if caption else rows)

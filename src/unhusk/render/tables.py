@@ -11,6 +11,7 @@ from unhusk.page import roles
 from unhusk.page.model import Page
 
 _SPAN = re.compile(r"\s*\+?([0-9]{1,9})")
+_DIGIT = re.compile(r"\d")
 _MAX_REPEATED = 300
 """A longer cell is written once, however far it spans."""
 
@@ -64,16 +65,20 @@ class Table:
             grid = [[line[column] for column in columns] for line in grid]
         return grid
 
-    def is_header(self, row: list[tuple[int, str]]) -> bool:
-        """Whether `row`, the first of the grid, names the columns. Many authors mark that in bold, or not at all."""
-        page = self.page
+    def has_header(self, grid: list[list[tuple[int, str]]]) -> bool:
+        """Whether the first row names the columns. Many authors mark that in bold, or not at all."""
+        page, row = self.page, grid[0]
         cells = [cell for cell, text in row if text]
         headers = [page.tags[cell] == "th" for cell in cells]
         if all(headers) or page.tags[page.parents[page.parents[cells[0]]]] == "thead":
             return True
         if any(headers):
             return False
-        return len(row) > 2 or all(page.nodes[cell].select_one("b, strong") is not None for cell in cells)
+        if len(row) > 2 or all(page.nodes[cell].select_one("b, strong") is not None for cell in cells):
+            return True
+        # Two columns are names and values, unless a word stands above figures.
+        figures = [_DIGIT.search(page.nodes[line[-1][0]].text) is not None for line in grid[:6] if line[-1][1]]
+        return len(figures) > 1 and not figures[0] and all(figures[1:])
 
 
 def read_table(page: Page, element: int, blocks: list[int]) -> Table | None:
