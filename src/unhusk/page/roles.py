@@ -86,7 +86,11 @@ CLASSES = _table(
     (HIDDEN, "sr-only visually-hidden visuallyhidden screen-reader-text element-invisible"),
 )
 
+KEEPS_SPACE = re.compile(r"white-space: ?pre(?!-line)")
+"""With a monospaced font, this style marks code that was pasted from an editor."""
+
 CODE_CHROME_CLASS = re.compile(
     r"(?:^|[\s_-])(?:gutter|line-?num(?:ber(?:s|ing)?)?|linenos?|copy|clipboard|toolbar)(?:$|[\s_-])"
-    r"|(?:^|\s)ln(?:$|\s)", re.IGNORECASE
+    r"|(?:^|\s)ln(?:$|\s)",
+    re.IGNORECASE,
 )

@@ -34,7 +34,7 @@ TAGS = cython.declare(dict, roles.TAGS)
 CLASSES = cython.declare(dict, roles.CLASSES)
 
 # Asking each element for these attributes costs several times what one query does.
-_STYLED = "[style*=display i],[style*=visibility i],[hidden]"
+_STYLED = "[style*=display i],[style*=visibility i],[hidden],div[style*=monospace]"
 _LABELLED = "[role],[itemprop]"
 
 
@@ -315,7 +315,10 @@ class Walker:
     def read_visibility(self, node: Any, flags: cython.int) -> cython.int:
         if node.attr("hidden") is not None:
             return flags | HIDDEN
-        inline: cython.int = inline_flags(node.attr("style"))
+        style: str = node.attr("style") or ""
+        if flags & BLOCK and "monospace" in style and roles.KEEPS_SPACE.search(style):
+            flags |= PRE
+        inline: cython.int = inline_flags(style)
         if inline == BLOCK:  # an inline style outranks the style sheet
             return flags & ~HIDDEN | (0 if flags & (IMAGE | BREAK | MATHS) else BLOCK)
         return flags | inline
