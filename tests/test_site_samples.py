@@ -71,6 +71,12 @@ def test_comments_longer_than_the_story_stay_out():
     assert lines(page(9, 1, 12), template) == story(9, 1)
 
 
+def test_a_second_part_that_no_sample_had_is_kept(template):
+    more = "".join(f"<p>{line}</p>" for line in story(50))
+    page = article(9, disclaimer=None).replace("</p></div></div>", f'</p></div><div id="part2">{more}</div></div>', 1)
+    assert lines(page, template) == story(9) + story(50)
+
+
 def test_headings_and_cells_that_every_story_has_are_kept():
     def page(number):
         second = story(number)[1]

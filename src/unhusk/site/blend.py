@@ -17,6 +17,7 @@ from unhusk.site.match import Match
 # docs/site-mode.md says how these were chosen.
 PULL = 0.5
 """How far a block's score moves toward that of its path, if many samples had the path."""
+SEQUEL_DEPTH = 3
 DOUBT = 0.1
 """If no line of its own scores this much, a page has nothing but furniture."""
 LABEL = 40
@@ -37,9 +38,11 @@ def blend(match: Match, wording: Wording, alone: Selection, favor: Favor) -> Sel
     if len(main):
         # The model may doubt a whole story, as it does a short one, and still rank its lines well.
         scores[main] *= max(usual[main].max() / max(scores[main].max(), 1e-30), 1)
-        end = _end(page, int(main[0]), int(main[-1]))
-        scores[:end] += (PULL * trust * (usual - scores))[:end]
-        scores[end:] *= (trust * usual)[end:]
+        story = _holder(page, int(main[0]), int(main[-1]))
+        after = np.arange(len(page)) >= page.end_block[story]
+        for block in np.flatnonzero(after & (votes < 2) & (scores > 0.5)).tolist():
+            after[block] = not _is_beside(page, block, story)
+        scores = np.where(after, scores * trust * (2 * usual - 1).clip(0), scores + PULL * trust * (usual - scores))
     elif alone.keep.any() and scores.max(where=~match.repeated, initial=0) < DOUBT:
         return None
     furniture = _furniture(match, wording, alone.keep)
@@ -49,14 +52,24 @@ def blend(match: Match, wording: Wording, alone: Selection, favor: Favor) -> Sel
     return replace(alone, scores=scores, keep=decide(page, wording, scores, favor) & ~furniture)
 
 
-def _end(page: Page, first: int, last: int) -> int:
-    """The block after the smallest element that holds these blocks as its paragraphs."""
+def _holder(page: Page, first: int, last: int) -> int:
+    """The smallest element that holds these blocks as its paragraphs."""
     element = page.boxes[first]
     if len(page.blocks_in(element)) == 1 and element:
         element = page.parents[element]
     while page.end_block[element] <= last:
         element = page.parents[element]
-    return page.end_block[element]
+    return element
+
+
+def _is_beside(page: Page, block: int, story: int) -> bool:
+    """Whether a block may be in a second part of the story, such as few samples had. Comments lie deeper."""
+    element = page.boxes[block]
+    for _ in range(SEQUEL_DEPTH):
+        element = page.parents[element]
+        if element == page.parents[story] or element < 0:
+            break
+    return element == page.parents[story]
 
 
 def _furniture(match: Match, wording: Wording, kept: NDArray[np.bool_]) -> NDArray[np.bool_]:
