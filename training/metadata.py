@@ -45,7 +45,7 @@ class Example:
     def is_right(self, field: str, value: object) -> bool:
         """Whether a value has exactly the label's words."""
         text = " ".join(value) if isinstance(value, tuple) else str(value)
-        return sorted(words(text)) == sorted(words(self.labels.get(field, "")))
+        return field in self.labels and sorted(words(text)) == sorted(words(self.labels[field]))
 
     def is_blank(self, field: str) -> bool:
         """Whether the labellers found no value."""
@@ -71,24 +71,13 @@ def examples_of(pages: Iterable[Labelled]) -> list[Example]:
 def fit(examples: list[Example], field: str) -> dict[str, float]:
     """Maximise the likelihood of the right mentions, or of "none of them", whose odds are 1, where none is right."""
     examples = [one for one in examples if one.mentions[field] and (field in one.labels or one.is_blank(field))]
-    rows = [
-        (number, one.is_right(field, mention.value), Counter(mention.features) | Counter(), dict(mention.measures))
-        for number, one in enumerate(examples)
-        for mention in one.mentions[field]
-    ]
-    pages = np.array([row[0] for row in rows])
-    right = np.array([row[1] for row in rows])
-    values = [{**row[2], **row[3]} for row in rows]
-    seen = Counter(name for _, name in {(page, name) for page, row in zip(pages, values, strict=True) for name in row})
-    columns = {name: index for index, name in enumerate(sorted(name for name in seen if seen[name] >= FEWEST_PAGES))}
-    cells = [
-        (index, columns[name], size)
-        for index, row in enumerate(values)
-        for name, size in row.items()
-        if name in columns
-    ]
-    at_row, at_column, sizes = zip(*cells, strict=True)
-    matrix = sparse.csr_array((sizes, (at_row, at_column)), (len(rows), len(columns)), float)
+    mentions = [mention for one in examples for mention in one.mentions[field]]
+    pages = np.repeat(np.arange(len(examples)), [len(one.mentions[field]) for one in examples])
+    right = np.array([one.is_right(field, mention.value) for one in examples for mention in one.mentions[field]])
+    rows = [{**Counter(mention.features), **dict(mention.measures)} for mention in mentions]
+    seen = Counter(name for _, name in {(page, name) for page, row in zip(pages, rows, strict=True) for name in row})
+    columns = sorted(name for name in seen if seen[name] >= FEWEST_PAGES)
+    matrix = sparse.csr_array(np.array([[row.get(name, 0) for name in columns] for row in rows], float))
     unanswered = np.bincount(pages, right) == 0
     shares = np.where(unanswered, NONE_SHARES[field], 1.0)
 

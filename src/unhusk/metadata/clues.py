@@ -10,6 +10,7 @@ import numpy as np
 
 from unhusk.metadata.cues import CUES, MONTHS
 from unhusk.metadata.linked import Linked
+from unhusk.metadata.marked import Marked, find_marked
 from unhusk.metadata.markup import Markup
 from unhusk.page.lookup import Table, number
 from unhusk.page.model import Page
@@ -23,6 +24,7 @@ EDGE = "\0"
 BYLINE = cython.declare(cython.int, 1)
 MONTH = cython.declare(cython.int, 2)
 
+_MOST_MARKED = 9
 _STEPS = (0, 1, 2, 4, 8, 16, 40)
 _BELOW = [f"below headline {step}" for step in (*_STEPS, "far")]
 _ABOVE = [f"above headline {step}" for step in (*_STEPS, "far")]
@@ -79,6 +81,22 @@ class Clues:
         return Linked(self.page)
 
     @cached_property
+    def marked(self) -> list[list[Marked]]:
+        """The text marked as an author's, and as a date: the few of each that lie nearest to the headline."""
+        near = self.anchor + 3
+        return [
+            sorted(spots, key=lambda spot: abs(spot.block - near))[:_MOST_MARKED]
+            if len(spots) > _MOST_MARKED
+            else spots
+            for spots in find_marked(self.page)
+        ]
+
+    @property
+    def context(self) -> str:
+        """What sort of page this is, as far as that changes where its author and date stand."""
+        return "forum" if self.body.selection.kind == "forum" else "article" if self.is_article else "other"
+
+    @cached_property
     def is_article(self) -> bool:
         """Whether the page calls itself an article or a post."""
         return self.page.meta.get("og:type") == "article" or any(rank == "work" for rank, _ in self.linked.subjects)
@@ -111,6 +129,12 @@ class Clues:
         page = self.page
         run = max(run, page.starts[block])
         return EDGE.join(page.runs[run : min(page.stops[block], run + 60)])[:3000]
+
+    def is_in_comment(self, block: int, features: list[str]) -> bool:
+        """Whether a name or a date, with the features that `Markup.around` gave it, is that of a reader's comment."""
+        if block <= self.start or self.context == "forum":
+            return False
+        return "in comment" in features or ("is comment" in features and block >= self.end - 2)
 
     def place(self, block: int) -> list[str]:
         """Features for where a block lies."""

@@ -42,6 +42,7 @@ _CHROME = re.compile(
 _TEXT = re.compile(r"(?:content|text|body|message|txt|copy|cont|con)(?![a-z_-])")
 _WORD = re.compile(r"[^\W\d_]+")
 _WHEN = re.compile(r"\d\s?\w{1,8} ago|\bvor \d|il y a \d|hace \d|\d\s?\w{1,2}前|\d:\d\d")
+_OF_THE_SITE = ("recent", "latest", "neueste", "letzte", "derniers", "final")
 _CHROME_TAGS = frozenset(("button", "label", "nav", "header", "footer", "h1", "h2", "h3", "h4", "h5", "h6"))
 
 
@@ -100,13 +101,9 @@ def _headed(page: Page, anchor: int, end: int) -> dict[int, int]:
             text = page.text(block).lower()
             words = _WORD.findall(text)
             if is_wide(text):
-                is_heading = wide_cues("comments").search(text) and not text.startswith(("最新", "最近", "热门"))
+                is_heading = bool(wide_cues("comments").search(text)) and not text.startswith(("最新", "最近", "热门"))
             else:
-                is_heading = (
-                    words
-                    and words[-1] in CUES["comments"]
-                    and words[0] not in ("recent", "latest", "neueste", "letzte", "final")
-                )
+                is_heading = not CUES["comments"].isdisjoint(words[-1:]) and words[0] not in _OF_THE_SITE
             if is_heading:
                 headed.setdefault(page.parents[box], block)
     return headed

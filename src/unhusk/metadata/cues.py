@@ -6,12 +6,10 @@ from functools import cache
 from pathlib import Path
 
 DATA = Path(__file__).parent.parent / "data"
-WIDE = "\u3040-\u30ff\u3400-\u9fff"
-"""Han and kana, for a character class."""
 
 
 def _read() -> dict[str, frozenset[str]]:
-    groups = defaultdict(list)
+    groups: dict[str, list[str]] = defaultdict(list)
     for line in (DATA / "cues.txt").read_text(encoding="utf-8").splitlines():
         if line and not line.startswith("#"):
             group, _, words = line.partition(":")
@@ -25,7 +23,7 @@ MONTHS = {name: month for month in range(1, 13) for name in CUES[str(month)]}
 
 def is_wide(text: str) -> bool:
     """Whether the text has a Chinese, Japanese or Korean character. Those are not set apart by spaces or capitals."""
-    return not text.isascii() and any("\u3040" <= letter <= "\ud7a3" for letter in text if letter > "\u303f")
+    return not text.isascii() and max(text) >= "\u3040" and any("\u3040" <= letter <= "\ud7a3" for letter in text)
 
 
 @cache

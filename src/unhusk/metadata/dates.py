@@ -16,13 +16,14 @@ _DATE = re.compile(
     rf"""(?=\d)(?<!\d)(?:
     (?P<y1>{_YEAR}) \s?(?P<mark1>[-/.年년])\s? (?P<m1>\d\d?) \s?(?:(?P=mark1)|[月월])\s? (?P<d1>\d\d?)(?=\D|$|\d\d:\d\d)
     | (?P<y2>{_YEAR}) [.,]?[\s-] (?P<m2>{_MONTH}) \.?[\s-] (?P<d2>\d\d?)(?![\d:]|,?\s{_YEAR})
-    | (?P<a3>\d\d?) \s?(?P<mark3>[-/.|])\s? (?P<b3>\d\d?) \s?(?P=mark3) (?P<y3>\s?{_YEAR}|\d\d(?![.\-/]?\d|:))
+    | (?<!\d\.)(?P<a3>\d\d?) \s?(?P<mark3>[-/.|])\s? (?P<b3>\d\d?) \s?(?P=mark3) (?P<y3>\s?{_YEAR}|\d\d(?![.\-/]?\d|:))
     | (?P<d4>\d\d?) {_ORDINAL} \.?[\s/-]?(?:de\s|of\s)? (?P<m4>{_MONTH}) \.?,?[\s/-]?(?:del?\s)? (?P<y4>{_YEAR})(?!\d)
     | (?P<d5>\d\d?) {_ORDINAL} (?:\s?[,.]\s?|\s)(?:\d\d:\d\d:\d\d\s(?:\S{{3,5}}\s)?)? (?P<y5>{_YEAR})(?!\d)
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_COMPACT = re.compile(rf"({_YEAR})(\d\d)(\d\d)(?:T?\d{{4}}|$)")
+_ISO = re.compile(rf"({_YEAR})-?(\d\d)-?(\d\d)(?:[T ]|\d{{4}}|$)")
+_BEFORE_WORD = re.compile(r"[\s\d!-/:-@\[-`{-~–—·•，：（【]")
 _IN_ADDRESS = re.compile(rf"[/_=t-]({_YEAR})([/_-]?)(\d\d?|[a-z]{{3}})([/_-]?)(\d\d?)(?=[/_.-]|$)")
 
 
@@ -73,17 +74,13 @@ def find_dates(text: str, month_first: bool = False) -> list[Found]:
             date = _date(int(match["y4"]), _month(match["m4"]), int(match["d4"]))
         else:
             before = text[max(start - 16, 0) : start].rstrip(" .,")
-            name = before[len(before.rstrip(_letters(before))) :]
+            name = _BEFORE_WORD.split(before)[-1]
             date = _date(int(match["y5"]), _month(name), int(match["d5"]))
             start = max(start - 16, 0) + len(before) - len(name)
         if date:
             found.append(Found(date, start, match.end(), swapped if swapped != date else None))
         at = match.end() if date else match.start() + 1
     return found
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalpha, text))
 
 
 def stamp(value: object, month_first: bool = False) -> datetime.date | None:
@@ -98,10 +95,10 @@ def stamp(value: object, month_first: bool = False) -> datetime.date | None:
         return None
     text = " ".join(value[:100].split())
     date = None
-    if len(text) in (10, 13) and text.isdecimal() and text[0] == "1":
+    if match := _ISO.match(text):
+        date = _date(int(match[1]), int(match[2]), int(match[3]))
+    elif len(text) in (10, 13) and text.isdecimal() and text[0] == "1":
         date = datetime.datetime.fromtimestamp(int(text[:10]), datetime.UTC).date()
-    elif match := _COMPACT.match(text):
-        date = _date(*map(int, match.groups()))
     elif found := find_dates(text, month_first):
         date = found[0].date
     return date if date and not is_placeholder(date) else None
@@ -109,7 +106,7 @@ def stamp(value: object, month_first: bool = False) -> datetime.date | None:
 
 def is_placeholder(date: datetime.date) -> bool:
     """Whether this is what software writes for a missing date, in some time zone."""
-    return date.timetuple()[:3] in ((1970, 1, 1), (1969, 12, 31), (1900, 1, 1))
+    return (date.year, date.month, date.day) in ((1970, 1, 1), (1969, 12, 31), (1900, 1, 1))
 
 
 def address_date(address: str) -> datetime.date | None:

@@ -8,14 +8,14 @@ from unhusk.metadata.clues import Clues
 from unhusk.page.roles import PRE
 
 # The detector answers in ISO 639-3, and BCP 47 requires the two-letter code where there is one.
-_CODES = dict(
-    pair.split(":")
-    for pair in """afr:af aka:ak amh:am ara:ar aze:az bel:be ben:bn bul:bg cat:ca ces:cs cmn:zh cym:cy dan:da deu:de ell:el
-    eng:en epo:eo est:et fin:fi fra:fr guj:gu heb:he hin:hi hrv:hr hun:hu hye:hy ind:id ita:it jav:jv jpn:ja kan:kn kat:ka
-    khm:km kor:ko lat:la lav:lv lit:lt mal:ml mar:mr mkd:mk mya:my nep:ne nld:nl nob:nb ori:or pan:pa pes:fa pol:pl por:pt
-    ron:ro rus:ru sin:si slk:sk slv:sl sna:sn spa:es srp:sr swe:sv tam:ta tel:te tgl:tl tha:th tuk:tk tur:tr ukr:uk urd:ur
-    uzb:uz vie:vi yid:yi zul:zu""".split()  # noqa: SIM905
-)
+_PAIRS = """
+afr:af aka:ak amh:am ara:ar aze:az bel:be ben:bn bul:bg cat:ca ces:cs cmn:zh cym:cy dan:da deu:de ell:el eng:en epo:eo
+est:et fin:fi fra:fr guj:gu heb:he hin:hi hrv:hr hun:hu hye:hy ind:id ita:it jav:jv jpn:ja kan:kn kat:ka khm:km kor:ko
+lat:la lav:lv lit:lt mal:ml mar:mr mkd:mk mya:my nep:ne nld:nl nob:nb ori:or pan:pa pes:fa pol:pl por:pt ron:ro rus:ru
+sin:si slk:sk slv:sl sna:sn spa:es srp:sr swe:sv tam:ta tel:te tgl:tl tha:th tuk:tk tur:tr ukr:uk urd:ur uzb:uz vie:vi
+yid:yi zul:zu
+"""
+_CODES = {pair[:3]: pair[4:] for pair in _PAIRS.split()}
 # Declared languages that the detector lacks or confuses with a neighbour, under the script that they are written in.
 _BEYOND_DETECTION = {
     "Latin": "no nn bs sr cnr ms gl eu is fo lb ga gd sq sw so ha yo ig mt fy oc br ku fil ceb mi xh rw ht mg rm se",

@@ -3,7 +3,6 @@
 import datetime
 import re
 
-from unhusk.metadata import markup
 from unhusk.metadata.clues import EDGE, Clues
 from unhusk.metadata.cues import CUES, wide_cues
 from unhusk.metadata.dates import address_date, find_dates, stamp
@@ -13,14 +12,15 @@ type Mentions = list[Mention[datetime.date]]
 
 _KEY = re.compile("date|time|publi|creat|issued")
 _OTHER_KEY = re.compile("modif|updat|expir|revis|valid|edit|lastmod|end|start|crawl|access|cache|zone|read|price|comm")
-_IN_SCRIPT = re.compile(
-    r"""(?:date_?Published|[pP]ublish(?:ed)?_?(?:[dD]ate|[tT]ime|[aA]t)|pub(?:lication)?_?[dD]ate|postedAt)"""
-    r"""\\?["']?\s?[:=]\s?\\?["']([^"'\\]{8,40})"""
-)
+_IN_SCRIPT = re.compile(r"""ublish(?:ed)?_?(?:[dD]ate|[tT]ime|[aA]t)?\\?["']?\s?[:=]\s?\\?["']([^"'\\]{8,40})""")
 _WORD = re.compile(r"[^\W\d_]+")
 _CLOCK = re.compile(r"\d:\d\d")
+_AFTER_DATELINE = re.compile(r"\s?[-–—|:/)）】„«]")
+_STOPS = (".", "!", "?", "”", '"', "。", "！", "？")
+_PARAGRAPH = 200
+_RULED_OUT = "ruled out"
+"""The feature of an update's, a comment's or an event's date. It counts only to confirm a declared date."""
 _GROUPS = ("updated", "event", "published")
-_MOST_LINES = 10
 
 
 def date_mentions(clues: Clues, host: str) -> Mentions:
@@ -29,16 +29,15 @@ def date_mentions(clues: Clues, host: str) -> Mentions:
     language = (page.nodes[0].attr("lang") or page.meta.get("og:locale") or "").lower().replace("_", "-")
     month_first = language in ("", "en", "en-us") and len(host.rpartition(".")[2]) != 2
     mentions, changes = _declared(clues, month_first)
-    mentions += _shown(clues, month_first, changes)
     if date := address_date(page.url or page.meta.get("og:url", "")):
         mentions.append(Mention(date, date, ["address"]))
-    if not mentions:
-        mentions = _in_scripts(clues, month_first)
+    stated = {mention.value for mention in mentions}
+    found = _shown(clues, month_first, {*stated, *changes})
+    mentions += [mention for mention in found if mention.value in stated or _RULED_OUT not in mention.features]
+    mentions = mentions or _in_scripts(clues, month_first)
 
-    stated = {mention.value for mention in mentions if mention.block is None}
-    mentions = [mention for mention in mentions if mention.value in stated or not _is_ruled_out(mention.features)]
     shown = {mention.value for mention in mentions if mention.block is not None}
-    context = "forum" if clues.body.selection.kind == "forum" else "article" if clues.is_article else "other"
+    context = clues.context
     is_utc = any("utc" in mention.features for mention in mentions)
     earliest = min(stated | shown, default=None)
     for mention in mentions:
@@ -63,17 +62,10 @@ def date_mentions(clues: Clues, host: str) -> Mentions:
     return mentions
 
 
-def _is_ruled_out(features: list[str]) -> bool:
-    """Whether a date on the page is that of an update, a comment or something else that its label names."""
-    if "cue updated" in features or "cue event" in features or "itemprop modified" in features:
-        return True
-    return "in a comment" in features
-
-
 def _declared(clues: Clues, month_first: bool) -> tuple[Mentions, set[datetime.date | None]]:
     """The mentions in JSON-LD and meta tags, and the dates that they give for changes."""
     mentions: Mentions = []
-    changes = set()
+    changes: set[datetime.date | None] = set()
     for index, (rank, item) in enumerate(clues.linked.subjects):
         for name in ("datePublished", "dateCreated", "uploadDate", "datePosted"):
             if name in item and (date := stamp(item[name], month_first)):
@@ -118,61 +110,24 @@ def _cue(text: str) -> str | None:
     return None
 
 
-def _shown(clues: Clues, month_first: bool, changes: set[datetime.date | None]) -> Mentions:
-    page, anchor = clues.page, clues.anchor
-    elements: dict[int, list[int]] = {}
-    spots = markup.marked(page, markup.DATE, "time")
-    for spot in sorted(spots, key=lambda spot: abs(spot.block - anchor - 3))[:_MOST_LINES]:
-        elements.setdefault(spot.block, []).append(spot.element)
+def _shown(clues: Clues, month_first: bool, declared: set[datetime.date | None]) -> Mentions:
+    """The dates in marked elements and in the lines near the headline and the body's edges."""
+    page = clues.page
+    marked: dict[int, list[int]] = {}
+    for spot in clues.marked[1]:
+        marked.setdefault(spot.block, []).append(spot.element)
     for line in clues.lines:
-        if line.digits > 4 and (line.size < 200 or -2 < line.block - clues.start < 5):
-            elements.setdefault(line.block, [])
+        if line.digits > 4 and (line.size < _PARAGRAPH or -2 < line.block - clues.start < 5):
+            marked.setdefault(line.block, [])
 
     mentions: Mentions = []
-    for block in sorted(elements):
-        text = " ".join(clues.text(block).replace(EDGE, " ").split())
-        if page.sizes[block] >= 200 and not elements[block]:  # a paragraph may open with a dateline
-            text = text[:48]
-        dated: dict[datetime.date, tuple[int, list[str]]] = {}
-        found, stop = find_dates(text, month_first)[:3], 0
-        stamps = {}
-        for element in elements[block]:
-            node = page.nodes[element]
-            value = node.attr("datetime") or node.attr("content") or node.attr("title") or node.attr("data-time")
-            if value and (date := stamp(value, month_first)):
-                stamps.setdefault(date, element)
-        for date, start, end, swapped in found:
-            label = text[max(stop, start - 50) : start]
-            if not label and block and page.sizes[block - 1] < 30 and block - 1 not in elements:
-                label = page.text(block - 1)
-            cue = _cue(label) or (_cue(text[end:]) if len(text) - end < 12 and len(found) == 1 else None)
-            if block == clues.headline:
-                cue = None
-            if swapped and (swapped in stamps or swapped in changes or _is_declared(clues, swapped)):
-                date = swapped
-            features = [f"cue {cue}", f"other text {(len(text) - (end - start)).bit_length()}"]
-            if _CLOCK.search(text, max(start - 12, 0), end + 16):
-                features.append("clock")
-            if page.sizes[block] >= 200:
-                features.append("dateline")
-            if stop:
-                features.append("later in line")
-            if date in stamps:
-                features.append("stamp agrees")
-            element = stamps.pop(date, 0) or _element_of(clues, block, text[start:end], elements[block])
-            dated.setdefault(date, (element, features))
-            stop = end
-        for date, element in stamps.items():
-            cue = _cue(text[:40])
-            dated[date] = (element, ["stamp differs" if found else "stamp alone", f"cue {cue}"])
-        for date, (element, features) in dated.items():
-            features += clues.place(block) + clues.markup.around(element, anchor)
-            if page.marks.get(element, "").endswith("dateModified") and "datePublished" not in page.marks[element]:
-                features.append("itemprop modified")
-            is_late = block > clues.start and clues.body.selection.kind != "forum"
-            if is_late and "in comment" in features:
-                features.append("in a comment")
-            features.append("shown" if not mentions else "shown later")
+    for block in sorted(marked):
+        for date, (element, features) in _dates_in(clues, block, marked, month_first, declared).items():
+            features += clues.place(block) + clues.markup.around(element, clues.anchor)
+            features.append("shown later" if mentions else "shown")
+            mark = page.marks.get(element, "")
+            if ("dateModified" in mark and "datePublished" not in mark) or clues.is_in_comment(block, features):
+                features.append(_RULED_OUT)
             if page.link_sizes[block] > 0.9 * page.sizes[block]:
                 features.append("link")
             mentions.append(Mention(date, date, features, block))
@@ -182,9 +137,58 @@ def _shown(clues: Clues, month_first: bool, changes: set[datetime.date | None]) 
     return mentions
 
 
-def _is_declared(clues: Clues, date: datetime.date) -> bool:
-    values = (clues.linked.text("datePublished"), clues.page.meta.get("article:published_time"))
-    return date in map(stamp, values) or date == address_date(clues.page.url or "")
+def _dates_in(
+    clues: Clues, block: int, marked: dict[int, list[int]], month_first: bool, declared: set[datetime.date | None]
+) -> dict[datetime.date, tuple[int, list[str]]]:
+    """The element and the features of each date in a block's text or in its marked elements' attributes."""
+    page = clues.page
+    stamps: dict[datetime.date, int] = {}
+    for element in marked[block]:
+        value = next(filter(None, map(page.nodes[element].attr, ("datetime", "content", "title", "data-time"))), None)
+        if date := stamp(value, month_first):
+            stamps.setdefault(date, element)
+    text = " ".join(clues.text(block).replace(EDGE, " ").split())
+    is_paragraph = page.sizes[block] >= _PARAGRAPH
+    is_prose = not marked[block] and (
+        is_paragraph or (text.endswith(_STOPS) and len(text.encode(errors="ignore")) > 55)
+    )
+    if is_prose and is_paragraph:
+        text = text[:48]
+
+    dated: dict[datetime.date, tuple[int, list[str]]] = {}
+    found, stop = find_dates(text, month_first)[:3], 0
+    for date, start, end, swapped in found:
+        label = text[max(stop, start - 50) : start]
+        if not label and block and page.sizes[block - 1] < 30 and block - 1 not in marked:
+            label = page.text(block - 1)
+        # In Japanese and Korean the cue comes after the date.
+        cue = _cue(label) or (_cue(text[end:]) if len(text) - end < 12 and len(found) == 1 else None)
+        if block == clues.headline:
+            cue = None
+        if swapped and date not in declared and (swapped in stamps or swapped in declared):
+            date = swapped
+        features = [f"cue {cue}", f"other text {(len(text) - (end - start)).bit_length()}"]
+        if _CLOCK.search(text, max(start - 12, 0), end + 16):
+            features.append("clock")
+        if is_prose:
+            features.append("in prose")
+        # A sentence's date is an event's, unless it is set off as a dateline or the sentence is about posting.
+        is_dateline = start < 30 and _AFTER_DATELINE.match(text, end)
+        is_posting = cue == "published" and start < 45 and not clues.start < block < clues.end
+        if cue in ("updated", "event") or (is_prose and not is_dateline and not is_posting and not stop):
+            features.append(_RULED_OUT)
+        if stop:
+            features += ["later in line", *([_RULED_OUT] if is_prose and cue != "published" else ())]
+        if date in stamps:
+            features.append("stamp agrees")
+        element = stamps.pop(date, 0) or _element_of(clues, block, text[start:end], marked[block])
+        dated.setdefault(date, (element, features))
+        stop = end
+    for date, element in stamps.items():
+        cue = _cue(text[:40])
+        features = ["stamp differs" if found else "stamp alone", f"cue {cue}"]
+        dated.setdefault(date, (element, features + ([_RULED_OUT] if cue in ("updated", "event") else [])))
+    return dated
 
 
 def _element_of(clues: Clues, block: int, date: str, marked: list[int]) -> int:

@@ -49,7 +49,7 @@ def choose[T](mentions: list[Mention[T]], weights: Weights, hinted: Container[in
     totals: dict[Hashable, float] = {}
     odds = []
     for mention in mentions:
-        score = sum(map(weight, mention.features, zeros))
+        score = sum(map(weight, mention.features, zeros, strict=False))
         for name, size in mention.measures:
             score += weight(name, 0.0) * size
         if mention.block is not None and mention.block in hinted:

@@ -3,12 +3,14 @@
 import re
 
 from unhusk.metadata.clues import Clues
-from unhusk.metadata.cues import WIDE
 from unhusk.metadata.text import declared, key_of
+from unhusk.page.model import Page
 
+_UNSPACED = r"[^\W\x00-\u052f]"
+"""A Han letter or the like. Written as what it is not, because a wide range is slow to compile."""
 SEPARATOR = re.compile(
-    rf"\s[-–—|·•»«›‹>/~*✓⋆★]{{1,2}}\s|\s?[|｜丨»]\s?|\s::?\s|\s?::\s?|(?<=\w)[-–—]\s(?=[A-Z])|\s[-–—](?=[A-Z])|_+"
-    rf"|\s?[-–—－]+\s?(?=[{WIDE}])|(?<=[{WIDE}）》？！”])[-–—－]+\s?"
+    r"\s[-–—|·•»«›‹>/~*✓⋆★_]{1,2}\s|\s?[|｜丨»]\s?|\s::?\s|\s?::\s?|(?<=\w)[-–—]\s(?=[A-Z])|\s[-–—](?=[A-Z])"
+    rf"|\s?[-–—－_]{{1,3}}\s?(?={_UNSPACED}|[《【])|(?:(?<={_UNSPACED})|(?<=[）》？！]))[-–—－_]+\s?"
 )
 """What stands between a headline and the names of its section and site."""
 
@@ -20,6 +22,16 @@ def is_home(address: str) -> bool:
     """Whether an absolute address is a site's front page."""
     path = "".join(address.partition("#")[0].split("/", 3)[3:])
     return not path or path.startswith("?utm_") or (path.startswith("index.") and "?" not in path and "/" not in path)
+
+
+def _logo(page: Page) -> str:
+    """The text of a link to the front page among the page's first lines."""
+    for block, owner in enumerate(page.owners[:6]):
+        if page.link_sizes[block] == page.sizes[block] < 60 and page.tags[owner] == "a":
+            address = page.nodes[owner].attr("href") or ""
+            if address == "/" or (address.startswith("http") and is_home(address)):
+                return page.text(block)
+    return ""
 
 
 class Site:
@@ -37,6 +49,7 @@ class Site:
         labels = self.host.removeprefix("www.").replace("-", "").split(".")
         self._labels = [label for label in labels[:-1] if len(label) > 2 and label not in _NOT_A_NAME]
         self._keys.update(("".join(labels), "www" + "".join(labels), *self._labels[-1:]))
+        self._keys.add(key_of(_logo(clues.page)))
         self._keys.discard("")
 
     def is_name(self, key: str) -> bool:
@@ -55,7 +68,8 @@ def site_name(clues: Clues, site: Site, title: str | None) -> str | None:
     """The declared name, or else the part of `<title>` that the host name or the headline shows to be one."""
     if site.names:
         return site.names[0]
-    parts = [part for part in map(str.strip, SEPARATOR.split(declared(clues.page.title))) if key_of(part)]
+    whole = declared(clues.page.title)
+    parts = [part for part in map(str.strip, SEPARATOR.split(whole)) if key_of(part)]
     headline = key_of(title or "")
     others = [part for part in parts if key_of(part) not in headline]
     for part in reversed(others):

@@ -29,7 +29,7 @@ class Vectors:
         """A unit vector for each text `hashes[offsets[t]:offsets[t + 1]]`; zeros if no word of it is known."""
         result = np.zeros((len(offsets) - 1, self.rows.shape[1]), np.float32)
         sums: cython.float[:, ::1] = result
-        rows: cython.const[cython.schar][:, ::1] = self.rows
+        rows: cython.schar[:, ::1] = self.rows
         numbers: cython.int[::1] = self._table(hashes)
         edges: cython.int[::1] = offsets
         text: cython.Py_ssize_t

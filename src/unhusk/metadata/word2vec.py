@@ -66,12 +66,12 @@ def _text_entries(file: BufferedReader, size: int) -> Entries:
     for number, line in enumerate(file, 2):
         if fields := line.split():
             try:
-                vector = np.array(fields[-size:], np.float32)
+                vector = np.array(fields[1:], np.float32)
             except ValueError:
                 vector = None
-            if vector is None or len(fields) <= size:
+            if vector is None or len(vector) != size:
                 raise ValueError(f"line {number} must hold a word and {size} numbers such as -0.25")
-            yield b" ".join(fields[:-size]), vector
+            yield fields[0], vector
 
 
 def _binary_entries(file: BufferedReader, size: int) -> Entries:
