@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import unhusk
-from tests.newsroom import DISCLAIMER, SIGN_UP, article, frame, headline, home, lines_of, redesigned, story
+from tests.newsroom import DISCLAIMER, SIGN_UP, WRITERS, article, frame, headline, home, lines_of, redesigned, story
 from unhusk.site import counting, samples
 
 both_methods = pytest.mark.parametrize("method", ["auto", "paths"])
@@ -80,11 +80,11 @@ def test_a_second_part_that_no_sample_had_is_kept(template):
 def test_headings_and_cells_that_every_story_has_are_kept():
     def page(number):
         second = story(number)[1]
-        table = f"<table><tr><th>Seats</th><td>{number}7</td><tr><th>Votes</th><td>{number}85</td></table>"
+        table = f"<table><thead><th>What<th>Count<tbody><tr><td>Seats<td>{number}7<tr><td>Votes<td>{number}85</table>"
         return article(number).replace(f"<p>{second}</p>", f"<h2>Background</h2><p>{second}</p>{table}")
 
     found = lines(page(9), unhusk.learn(map(page, range(4))))
-    assert found == [story(9)[0], "Background", story(9)[1], "Seats\t97", "Votes\t985", story(9)[2]]
+    assert found == [story(9)[0], "Background", story(9)[1], "What\tCount", "Seats\t97", "Votes\t985", story(9)[2]]
 
 
 @both_methods
@@ -165,6 +165,27 @@ def test_a_page_whose_whole_text_is_repeated_elsewhere_keeps_it(template):
     assert (document.text, document.template_fits) == (DISCLAIMER, False)
 
 
+@pytest.mark.parametrize("form", ["{} | Valley Post", "Valley Post - {}", "{}_山谷日报"])
+def test_the_sites_name_is_learned_and_leaves_the_title(form):
+    def page(number):
+        titled = article(number).replace(f"{headline(number)} | Valley Post", form.format(headline(number)))
+        return titled.replace(f"<h1>{headline(number)}</h1>", "")
+
+    document = unhusk.extract(page(9), template=unhusk.learn(map(page, range(3))))
+    assert (document.title, document.site_name) == (headline(9), form.format("").strip(" |-_"))
+
+
+def test_a_bare_name_is_the_author_where_other_pages_have_their_bylines():
+    def page(number, line):
+        return article(number).replace(f'<div class="writer">By {WRITERS[number % 6]}', f'<div class="k7">{line}')
+
+    template = unhusk.learn(page(number, f"By {WRITERS[number]}") for number in range(4))
+    flagged = {place.path: (place.author, place.date) for place in template.places if place.author or place.date}
+    assert flagged == {"div.credit > div.k7": (True, False), "div.credit > div.day": (False, True)}
+    document = unhusk.extract(page(9, "Ansel Quill"), template=template)
+    assert (document.authors, str(document.date)) == (("Ansel Quill",), "2026-05-10")
+
+
 def test_keep_outranks_the_template(template):
     document = unhusk.extract(article(9), template=template, options=unhusk.Options(keep=".story"))
     assert SIGN_UP in document.text
@@ -206,12 +227,14 @@ def test_any_form_of_the_same_pages_gives_the_same_template():
 MIXED = [*map(article, range(12)), article(0, sidebar=300), article(1, box="div"), home(range(3)), redesigned(30)]
 
 
-@pytest.mark.parametrize("limit", [8, 500])
-def test_order_does_not_matter(monkeypatch, limit):
-    monkeypatch.setattr(samples, "MAX_SAMPLES", limit)
+@pytest.mark.parametrize(
+    ("name", "limit", "most"), [("MAX_SAMPLES", 500, 14), ("MAX_SAMPLES", 8, 8), ("MAX_BLOCKS", 180, 10)]
+)
+def test_order_does_not_matter(monkeypatch, name, limit, most):
+    monkeypatch.setattr(samples, name, limit)
     templates = {unhusk.learn(random.Random(seed).sample(MIXED, len(MIXED))) for seed in range(8)}
     assert len(templates) == 1
-    assert templates.pop().samples <= limit
+    assert 5 < templates.pop().samples <= most
 
 
 def test_a_template_at_its_limits_keeps_what_most_samples_have(monkeypatch):

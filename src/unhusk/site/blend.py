@@ -18,6 +18,7 @@ from unhusk.site.match import Match
 PULL = 0.5
 """How far a block's score moves toward that of its path, if many samples had the path."""
 SEQUEL_DEPTH = 3
+"""Text this few levels below the story's parent may be more of the story."""
 DOUBT = 0.1
 """If no line of its own scores this much, a page has nothing but furniture."""
 LABEL = 40
@@ -25,11 +26,15 @@ LABEL = 40
 STOCK_PHRASE = 100
 """On a page made from a database, a repeated line with fewer characters than this is left to the model."""
 _FROM_DATABASE = ("product", "collection", "listing", "documentation")
-_ITEMS = frozenset(("td", "th", "caption", "li", "dt", "dd"))
+_LEVELS_TO_GROUP = {"td": 3, "th": 3, "caption": 1, "li": 1, "dt": 1, "dd": 1}
+"""How far above a cell or an item its table or list is."""
 
 
 def blend(match: Match, wording: Wording, alone: Selection, favor: Favor) -> Selection | None:
-    """The body by page and template together, or None if the template calls all of the page's body furniture."""
+    """The body by page and template together, or None if the template calls all of the page's body furniture.
+
+    The kind and the confidence stay those of the page alone.
+    """
     page, index = match.page, match.template.index
     scores = alone.scores.astype(np.float64)
     votes, usual = index.varying[match.places], index.body[match.places]
@@ -42,6 +47,7 @@ def blend(match: Match, wording: Wording, alone: Selection, favor: Favor) -> Sel
         after = np.arange(len(page)) >= page.end_block[story]
         for block in np.flatnonzero(after & (votes < 2) & (scores > 0.5)).tolist():
             after[block] = not _is_beside(page, block, story)
+        # What follows the story stays only if the samples had it as body more often than not.
         scores = np.where(after, scores * trust * (2 * usual - 1).clip(0), scores + PULL * trust * (usual - scores))
     elif alone.keep.any() and scores.max(where=~match.repeated, initial=0) < DOUBT:
         return None
@@ -74,18 +80,20 @@ def _is_beside(page: Page, block: int, story: int) -> bool:
 
 def _furniture(match: Match, wording: Wording, kept: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """The repeated blocks, less what bodies repeat by nature: code, and labels such as "Ingredients" or "Weight"."""
-    page, repeated = match.page, match.repeated
-    furniture = repeated.copy()
-    for block in reversed(np.flatnonzero(repeated & kept).tolist()):
+    page, furniture = match.page, match.repeated.copy()
+    if not (doubtful := np.flatnonzero(furniture & kept).tolist()):
+        return furniture
+    own_before = [0, *(~furniture).cumsum().tolist()]
+    for block in reversed(doubtful):
         box = page.boxes[block]
         if page.flags[box] & roles.PRE:
             furniture[block] = False
-        elif page.sizes[block] < LABEL and not page.link_sizes[block]:
-            if page.tags[box] in _ITEMS:
-                group = page.blocks_in(
-                    page.parents[page.parents[box]] if page.tags[box][0] == "t" else page.parents[box]
-                )
-                furniture[block] = repeated[max(group.start, block - 10) : min(group.stop, block + 10)].all()
-            elif page.flags[box] & roles.HEADING or wording.words.counts[block, Count.LAST] == Count.COLONS:
-                furniture[block] = block + 1 == len(page) or furniture[block + 1] or not kept[block + 1]
+        elif page.sizes[block] >= LABEL or page.link_sizes[block]:
+            continue
+        elif levels := _LEVELS_TO_GROUP.get(page.tags[box]):
+            for _ in range(levels):
+                box = max(page.parents[box], 0)
+            furniture[block] = own_before[page.first_block[box]] == own_before[page.end_block[box]]
+        elif page.flags[box] & roles.HEADING or wording.words.counts[block, Count.LAST] == Count.COLONS:
+            furniture[block] = block + 1 == len(page) or furniture[block + 1] or not kept[block + 1]
     return furniture

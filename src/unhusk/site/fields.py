@@ -25,10 +25,12 @@ def positions(tally: Tally, options: Options) -> tuple[set[int], set[int]]:
 
     authors: Counter[int] = Counter()
     dates: Counter[int] = Counter()
-    for sample, paths in zip(tally.samples, tally.paths, strict=True):
-        if sample.body:
-            metadata = Metadata((sample.body.shown or sample.body).page, sample.body, options)
-            for block, votes in ((metadata.author_block, authors), (metadata.date_block, dates)):
-                if block is not None:
-                    votes[int(paths[block])] += 1
+    # Reading these fields costs about as much as finding the body, so only a quarter of the samples are asked.
+    whole = [(sample.body, paths) for sample, paths in zip(tally.samples, tally.paths, strict=True) if sample.body]
+    whole.sort(key=lambda pair: pair[0].selection.kind != "article")
+    for body, paths in whole[: max(2, len(tally.samples) // 4)]:
+        metadata = Metadata((body.shown or body).page, body, options)
+        for block, votes in ((metadata.author_block, authors), (metadata.date_block, dates)):
+            if block is not None:
+                votes[int(paths[block])] += 1
     return {path for path, count in authors.items() if count > 1}, {path for path, count in dates.items() if count > 1}

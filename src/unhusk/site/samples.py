@@ -17,6 +17,8 @@ from unhusk.select.body import Body, find_body
 from unhusk.site.leaves import PROSE, Leaves, openings, read_leaves
 
 MAX_SAMPLES = 500
+MAX_BLOCKS = 300_000
+"""Fewer samples are kept if their pages are so long as to pass this in all."""
 MAX_WHOLE = 6
 """This many samples keep their parsed page, to be searched for authors and dates."""
 
@@ -69,7 +71,7 @@ class Sample:
 def gather(pages: Iterable[bytes | str | Served], options: Options) -> tuple[list[Sample], int]:
     """The pages whose text has the lowest digests, in that order, and the number of pages that had any text."""
     chosen: dict[bytes, tuple[int, Sample]] = {}
-    count, ceiling = 0, None
+    count, blocks, ceiling = 0, 0, None
     for item in pages:
         html = _decode(item, options.max_bytes)
         if html is None or not (page := read(html, None, options.drop)):
@@ -77,18 +79,19 @@ def gather(pages: Iterable[bytes | str | Served], options: Options) -> tuple[lis
         count += 1
         leaves = read_leaves(page)
         digest = blake2b(leaves.prints.astype("<i8").tobytes(), digest_size=16).digest()
-        if ceiling is not None and digest > ceiling:
+        if ceiling is not None and digest >= ceiling:
             continue
         rank = zlib.crc32(html.encode(errors="replace"))  # decides between pages that differ only in their markup
         if digest in chosen and chosen[digest][0] <= rank:
             continue
+        blocks += len(page) * (digest not in chosen)
         chosen[digest] = rank, Sample.of(find_body(page, "auto", options), leaves)
         digests = sorted(chosen)
         if len(digests) > MAX_WHOLE:
             chosen[max(digest, digests[MAX_WHOLE])][1].body = chosen[digests[MAX_WHOLE]][1].body = None
-        if len(digests) > MAX_SAMPLES:
-            del chosen[digests[-1]]
-            ceiling = digests[-2]
+        while len(digests) > MAX_SAMPLES or (blocks > MAX_BLOCKS and len(digests) > MAX_WHOLE):
+            ceiling = digests.pop()
+            blocks -= len(chosen.pop(ceiling)[1].sizes)
     return [chosen[digest][1] for digest in sorted(chosen)], count
 
 
