@@ -35,7 +35,11 @@ def thread(wrapper, item, texts=TEXTS):
 @pytest.mark.parametrize(
     ("wrapper", "item", "texts"),
     [
-        (f'<div id="comments"><h2>2 Comments</h2><ol class="comment-list">{{}}</ol>{FORM}</div>', BLOG, TEXTS),
+        (
+            f'<div id="comments" class="form-below"><h2>2 Comments</h2><ol class="comment-list">{{}}</ol>{FORM}</div>',
+            BLOG,
+            TEXTS,
+        ),
         ('<section class="comments">{}</section>', PLAIN, TEXTS),
         ("<section><h2>2 comments</h2>{}</section>", PLAIN, TEXTS),
         ('<div class="cmt-list"><h3>网友评论</h3>{}</div>', PORTAL, ["我爷爷当年就划过这条船。", "支持你们！"]),

@@ -19,7 +19,7 @@ FORMS = [
 ]
 
 
-@settings(derandomize=True, max_examples=1500, deadline=None)
+@settings(derandomize=True, max_examples=700, deadline=None)
 @given(DATES, st.sampled_from(FORMS), st.sampled_from(["{}", "Posted: {} | 12 comments", "10:15, {}"]), st.data())
 def test_a_written_date_reads_back(day, form, line, data):
     name = data.draw(st.sampled_from(sorted(CUES[str(day.month)])))

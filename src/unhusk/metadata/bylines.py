@@ -9,7 +9,7 @@ from unhusk.metadata.names import MOST, after_cue, read_names, tokens_of
 from unhusk.metadata.ranking import Mention
 from unhusk.metadata.text import key_of
 from unhusk.metadata.wide_names import wide_byline
-from unhusk.page.roles import HEADING
+from unhusk.page.roles import HEADING, PRE
 
 type Mentions = list[Mention[tuple[str, ...]]]
 
@@ -17,6 +17,7 @@ _PROFILE = re.compile(
     r"/(?:aut(?:h?or|eur)\w{0,2}|by|writers?|contributors?|staff|people|profiles?|team|u|users?|members?)/|/@"
 )
 _RUNS_ON = CUES["and"] | CUES["by"] | CUES["author"] | {",", ":"}
+_PLAIN_CUES = ("by", "small by", "label", "written by")
 _PARAGRAPH = 100
 
 
@@ -92,6 +93,8 @@ class Bylines:
                 )
             if names or size > _PARAGRAPH or text.count(" ") < 2:
                 return
+        if page.flags[page.boxes[block]] & PRE:
+            return
         tokens = self._line(block)
         match after_cue(tokens):
             case _, "credit":
@@ -99,7 +102,9 @@ class Bylines:
                 if size < 25 and page.text(block).lower().endswith((" by", ":", " von")):
                     self._credited.add(block + 1)
             case at, kind:
-                self._add(block, read_names(tokens, at, cued=True)[0], "cue", f"cue {kind}")
+                names = read_names(tokens, at, cued=True)[0]
+                if names and (EDGE in tokens[at : at + 1] or not _is_sentence(tokens, kind, names[0])):
+                    self._add(block, names, "cue", f"cue {kind}")
 
     def _read_uncued(self, line: Line) -> None:
         page, block = self._page, line.block
@@ -180,6 +185,14 @@ class Bylines:
                 if found and (label in CUES["credit"] or (is_wide(label) and wide_cues("credit").search(label[-4:]))):
                     return True
         return False
+
+
+def _is_sentence(tokens: list[str], cue: str, name: str) -> bool:
+    """Whether a cue is only a word of a sentence, as in "used by cormorants"."""
+    has_stop = tokens[-1][-1] in ".!?"
+    if cue == "loose by":
+        return has_stop or name.islower()
+    return has_stop and len(tokens) > 8 and (name.islower() or cue not in _PLAIN_CUES)
 
 
 def _join(alike: Mentions) -> Mentions:

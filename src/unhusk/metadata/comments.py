@@ -29,15 +29,13 @@ _THREAD = re.compile(
     r"comment(?!ary|aries|ator|able|ed)|[ck]omentar|kommentar(?!e?-artikel)|disqus|(?<![a-z])(?:cmt|dsq|coms)(?![a-z])|pinglun"
 )
 _STATE = re.compile(r"\S*(?:(?:has|no|with|tag|category|type)[-_]comment|comments?[-_](?:open|closed|enabled|on)\b)\S*")
-_ELSEWHERE = re.compile(
-    r"respond|(?<![a-z])form|form(?![a-z])|polic|guideline|rules|disclaimer|recent|latest|related|sidebar|login|editor\b|notes"
-)
+_ELSEWHERE = re.compile(r"respond|polic|guideline|rules|disclaimer|recent|latest|related|sidebar|login|editor\b|notes")
 _SIGNATURE = re.compile(
     r"author|autor|user|name|nick|avatar|date|time|byline|(?<![a-z])(?:fn|cite|says|posted)(?![a-z])"
 )
 _CHROME = re.compile(
     r"action|button|btn|vote|like|rating|count|share|footer|tool|nav|pagin|pager|title|sort|more|link|report|badge|number"
-    r"|meta|head|info|(?<!\S)reply(?!\S)|(?<![a-z])(?:nocomments|empty|closed)"
+    r"|meta|head|info|(?<![a-z])form|(?<!\S)reply(?!\S)|(?<![a-z])(?:nocomments|empty|closed)"
 )
 _TEXT = re.compile(r"(?:content|text|body|message|txt|copy|cont|con)(?![a-z_-])")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -49,7 +47,7 @@ _CHROME_TAGS = frozenset(("button", "label", "nav", "header", "footer", "h1", "h
 def _role_in_thread(names: str, tag: str, inherited: Role) -> Role:
     if tag == "form" or _ELSEWHERE.search(names):
         return Role.ELSEWHERE
-    names = " ".join(name for name in names.split() if not name.startswith(("comment-author-", "by", "thread-")))
+    names = " ".join(name for name in names.split() if not name.startswith(("comment-author-", "byuser", "bypost")))
     if tag in ("time", "cite") and inherited is not Role.TEXT:
         return Role.SIGNATURE
     if _TEXT.search(names) and inherited is not Role.SIGNATURE and not _CHROME.search(names):
