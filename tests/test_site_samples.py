@@ -53,6 +53,10 @@ def test_a_site_whose_pages_all_have_one_title(method):
     assert DISCLAIMER not in found
 
 
+def test_untitled_pages_that_differ_in_one_short_line_are_different_pages():
+    assert unhusk.learn(f"<p>Lot {number} is sold.</p><p>{DISCLAIMER}</p>" for number in range(3)).samples == 3
+
+
 def test_a_short_brief_on_the_body_path_is_trusted(template):
     assert lines(article(9, ["Road closed.", "More soon."]), template) == ["Road closed.", "More soon."]
 

@@ -121,16 +121,16 @@ def distinct(samples: list[Sample]) -> list[Sample]:
 def _signs(sample: Sample, spread: Counter[int], total: int) -> Iterator[Hashable]:
     """Values that copies of an article share, though their sidebars, titles or a few lines may differ."""
     prints, name = sample.leaves.prints, (sample.title, sample.headline)
-    if not sample.prose.any():
-        return
-    yield name, frozenset(prints[sample.prose].tolist())
+    named = sample.headline is not None  # a title that the page does not show may be the whole site's
+    if named and sample.prose.any():
+        yield name, frozenset(prints[sample.prose | sample.keep].tolist())
     story = sample.prose & sample.keep
     lines = [
         (spread[mark], -size, mark)
         for mark, size in zip(prints[story].tolist(), sample.sizes[story].tolist(), strict=True)
         if spread[mark] < total
     ]
-    if lines:
-        yield name, min(lines, key=lambda line: line[1:])  # the same title and longest paragraph
-        if (fewest := min(lines)[0]) <= max(2, total // 2):  # the same rarest paragraphs, so none of its own
-            yield frozenset(line for line in lines if line[0] == fewest)
+    if lines and named:
+        yield name, min(lines, key=lambda line: line[1:])  # the same longest paragraph
+    if lines and (fewest := min(lines)[0]) <= max(2, total // 2):  # the same rarest paragraphs, so none of its own
+        yield frozenset(line for line in lines if line[0] == fewest)
