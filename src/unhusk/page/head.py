@@ -1,9 +1,17 @@
-"""The elements that describe a page instead of showing in it. Real pages put them anywhere, not just in `<head>`."""
+"""What must be known before the walk: the title, the `<meta>`s, the style sheets, and markup left as raw text.
+
+Real pages put these anywhere, not just in `<head>`, and one search finds them all.
+"""
+
+import re
+from typing import Any
 
 import cython
-from turbohtml import Element, Namespace
+from turbohtml import Namespace, parse_fragment
 
 from unhusk.page.model import Page, collapse
+
+_FRAME_TAG = re.compile(r"</?iframe\b[^<>]*+>", re.IGNORECASE)
 
 
 def read_head(page: Page) -> list[str]:
@@ -11,17 +19,31 @@ def read_head(page: Page) -> list[str]:
     sheets: list[str] = []
     meta: dict[str, str] = page.meta
     titled: cython.bint = False
-    for node in page.tree.iter_elements(("meta", "style", "title")):
+    for node in list(page.tree.iter_elements(("meta", "style", "title", "noscript", "iframe"))):
         tag: str = node.tag
         if tag == "meta":
             key = node.attr("property") or node.attr("name") or node.attr("itemprop") or node.attr("http-equiv")
             if key and (content := node.attr("content")):
                 meta.setdefault(key.lower(), content)
         elif tag == "style":
-            parent = node.parent
-            in_noscript = isinstance(parent, Element) and parent.tag == "noscript"
-            if not in_noscript and (node.attr("media") or "all").lower() in ("all", "screen"):
+            if (node.attr("media") or "all").lower() in ("all", "screen"):
                 sheets.append(node.text)
-        elif not titled and node.namespace is Namespace.HTML:
+        elif node.namespace is not Namespace.HTML:
+            continue
+        elif tag != "title":
+            _open_raw_text(node)
+        elif not titled:
             page.title, titled = collapse(node.text), True
     return sheets
+
+
+def _open_raw_text(node: Any) -> None:
+    """Some sites put all their content in a `<noscript>`, and an XML-style `<iframe/>` swallows what follows it."""
+    if len(node) != 1 or len(node[0]):  # opened already
+        return
+    markup: str = node.text
+    if len(markup) > 300 and ("</p>" in markup or "</div>" in markup):
+        node.clear()
+        node.append(parse_fragment(_FRAME_TAG.sub("", markup), positions=False))
+        if node.tag == "iframe":
+            node.tag = "div"

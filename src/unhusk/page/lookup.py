@@ -54,6 +54,21 @@ class Table:
             values[index] = slots[_find(slots, keys[index]), 1]
         return result
 
+    @cython.boundscheck(False)
+    @cython.wraparound(False)
+    def translate(self, pairs: NDArray[np.intc]) -> NDArray[np.intc]:
+        """The rows of `pairs` whose second number is a hash in the table, with that hash replaced by its value."""
+        result = np.empty_like(pairs)
+        slots: cython.int[:, ::1] = self._slots
+        old: cython.int[:, ::1] = pairs
+        new: cython.int[:, ::1] = result
+        count: cython.Py_ssize_t = 0
+        index: cython.Py_ssize_t
+        for index in range(old.shape[0]):
+            new[count, 0], new[count, 1] = old[index, 0], slots[_find(slots, old[index, 1]), 1]
+            count += new[count, 1] != 0
+        return result[:count]
+
 
 @cython.boundscheck(False)
 @cython.wraparound(False)

@@ -7,12 +7,6 @@ import cython
 MIN_LINKS = cython.declare(cython.int, 8)
 
 
-def is_menu_name(name: str) -> bool:
-    """Whether a `class` or `id` says that the element may be a menu."""
-    name = name.lower()
-    return "nav" in name or "menu" in name or "footer" in name
-
-
 def read_menu(node: Any) -> tuple[str, int] | None:
     """The text and the number of links of an element that holds many short links and little else."""
     if node.select_one("h1,main,article,time,pre,table") is not None:

@@ -2,34 +2,35 @@
 
 import re
 
-BLOCK = 1
+# The commonest come first, because Python need not allocate an integer below 257.
+BLOCK = 1 << 0
 """Starts and ends a line."""
-SKIP = 2
-"""Holds nothing for a reader."""
-LINK = 4
-MENU = 1 << 20
-"""May be a menu: see `menus`."""
-PRE = 8
-BREAK = 16
-IMAGE = 32
-MATHS = 64
-SPACED = 128
-"""An inline box, such as a button, whose text does not run into its neighbours'."""
-HIDDEN = 256
-"""Not shown when the page loads."""
-CONTAINER = 512
+CONTAINER = 1 << 1
 """May hold a whole body or a collapsed panel, so it is read even when hidden, and judged afterwards."""
-CHECK = 1024
-"""Its attributes decide whether it is read."""
-FIELD = 2048
-"""A form control."""
-STRONG = 4096
-EMPHASIS = 8192
-HEADING = 16384
-CODE_CHROME = 32768
-"""Inside code, this is a gutter or a toolbar."""
-STRUCTURE = 65536
+LINK = 1 << 2
+STRUCTURE = 1 << 3
 """A list, quotation, figure or table, or a part of one that the output marks."""
+MENU = 1 << 4
+"""May be a menu: see `menus`."""
+IMAGE = 1 << 5
+HEADING = 1 << 6
+STRONG = 1 << 7
+EMPHASIS = 1 << 8
+SKIP = 1 << 9
+"""Holds nothing for a reader."""
+PRE = 1 << 10
+BREAK = 1 << 11
+MATHS = 1 << 12
+SPACED = 1 << 13
+"""An inline box, such as a button, whose text does not run into its neighbours'."""
+HIDDEN = 1 << 14
+"""Not shown when the page loads."""
+CHECK = 1 << 15
+"""Its attributes decide whether it is read."""
+FIELD = 1 << 16
+"""A form control."""
+CODE_CHROME = 1 << 17
+"""Inside code, this is a gutter or a toolbar."""
 
 
 def name_set(names: str) -> frozenset[str]:

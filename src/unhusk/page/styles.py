@@ -6,11 +6,6 @@ import cython
 
 from unhusk.page.roles import BLOCK, HIDDEN
 
-_INLINE = re.compile(
-    r"(?<![\w-])(?:(?P<none>display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))|display\s*:\s*(?:block|flex|grid))",
-    re.IGNORECASE,
-)
-_COMMENT = re.compile(r"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?")
 _SIMPLE = re.compile(r"\s*+[a-z0-9]*+([.#][\w-]++)\s*+")
 _NAME = re.compile(r"[.#][\w-]+")
 
@@ -18,10 +13,13 @@ _NAME = re.compile(r"[.#][\w-]+")
 def inline_flags(style: str) -> int:
     """The flags that a `style` attribute sets. Its last `display` declaration wins."""
     flags = 0
-    for match in _INLINE.finditer(style):
-        if match[0][0] in "vV":
+    for declaration in style.lower().split(";"):
+        name, _, value = declaration.partition(":")
+        name, value = name.strip(), value.lstrip()
+        if name == "visibility" and value.startswith(("hidden", "collapse")):
             return HIDDEN
-        flags = HIDDEN if match["none"] else BLOCK
+        if name == "display":
+            flags = HIDDEN if value.startswith("none") else BLOCK if value.startswith(("block", "flex", "grid")) else 0
     return flags
 
 
@@ -33,10 +31,7 @@ class Styles:
         self._showing: list[str] = []
         self._shown: set[str] | None = None
         for sheet in sheets:
-            if "/*" in sheet:
-                sheet = _COMMENT.sub("", sheet)
-            _scan(sheet, "display", hidden, self._showing)
-            _scan(sheet, "visibility", hidden, self._showing)
+            _scan(sheet, hidden, self._showing)
         self.classes = {name[1:] for name in hidden if name[0] == "."}
         self.ids = {name[1:] for name in hidden if name[0] == "#"}
 
@@ -48,30 +43,35 @@ class Styles:
 
 
 @cython.cfunc
-def _scan(sheet: str, name: str, hidden: set[str], showing: list[str]) -> None:
-    """Sort the selectors of the rules that set the property `name`. Every stretch of the sheet is read a few times."""
-    done: cython.Py_ssize_t = 0
-    counted: cython.Py_ssize_t = 0
-    depth: cython.Py_ssize_t = 0
-    at: cython.Py_ssize_t
-    brace: cython.Py_ssize_t
-    start: cython.Py_ssize_t
-    while (at := sheet.find(name, done)) >= 0:
-        brace = sheet.rfind("{", done, at)
-        if brace < 0:
-            done = at + 1
-            continue
-        if sheet[at - 1] not in "{; \t\r\n":  # font-display, or a class name
-            done = at + 1
-            continue
-        start = max(sheet.rfind("}", done, brace), sheet.rfind(";", done, brace), done - 1) + 1
-        done = at + len(name)
-        if not sheet[done : done + 12].lstrip(": ").startswith(("none", "hidden")):
-            showing.append(sheet[start:brace])
-            continue
-        depth += sheet.count("{", counted, brace) - sheet.count("}", counted, brace)
-        counted = brace
-        if depth <= 0:  # deeper rules are conditional: @media, @supports
-            for selector in sheet[start:brace].split(","):
-                if simple := _SIMPLE.fullmatch(selector):
-                    hidden.add(simple[1])
+@cython.boundscheck(False)
+@cython.wraparound(False)
+def _scan(sheet: str, hidden: set[str], showing: list[str]) -> None:
+    """Sort the selectors of the rules that set `display` or `visibility` by whether they hide or show."""
+    depth: cython.int = 0
+    start: cython.Py_ssize_t = 0  # of the current selector or declaration
+    selector: cython.Py_ssize_t = 0
+    brace: cython.Py_ssize_t = 0  # that ends the selector, or 0 once the rule has been dealt with
+    at: cython.Py_ssize_t = 0
+    end: cython.Py_ssize_t = len(sheet)
+    while at < end:
+        letter: cython.Py_UCS4 = sheet[at]
+        at += 1
+        if letter == "{":
+            depth += 1
+            selector, brace, start = start, at - 1, at
+        elif letter == "}":
+            depth, brace, start = max(depth - 1, 0), 0, at
+        elif letter == ";":
+            start = at
+        elif letter == "*" and at > 1 and sheet[at - 2] == "/":
+            at = sheet.find("*/", at)
+            start = at = end if at < 0 else at + 2
+        elif letter == ":" and brace and at > 3 and sheet[at - 2] in "y " and sheet[at - 3] in "aty":
+            if at - start < 40 and sheet[start : at - 1].strip() in ("display", "visibility"):
+                if not sheet[at : at + 10].lstrip().startswith(("none", "hidden")):
+                    showing.append(sheet[selector:brace])
+                elif depth == 1:  # deeper rules are conditional: @media, @supports
+                    hidden.update(
+                        [match[1] for match in map(_SIMPLE.fullmatch, sheet[selector:brace].split(",")) if match]
+                    )
+                brace = 0

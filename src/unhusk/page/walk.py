@@ -11,9 +11,9 @@ from unhusk.page import roles
 from unhusk.page.head import read_head
 from unhusk.page.hidden import is_revealed
 from unhusk.page.maths import formula
-from unhusk.page.menus import is_menu_name, read_menu
+from unhusk.page.menus import read_menu
+from unhusk.page.names import ClassReader, is_menu_name
 from unhusk.page.model import Page
-from unhusk.page.parse import parse
 from unhusk.page.styles import Styles, inline_flags
 
 BLOCK = cython.declare(cython.int, roles.BLOCK)
@@ -31,11 +31,15 @@ FIELD = cython.declare(cython.int, roles.FIELD)
 CODE_CHROME = cython.declare(cython.int, roles.CODE_CHROME)
 MENU = cython.declare(cython.int, roles.MENU)
 TAGS = cython.declare(dict, roles.TAGS)
-CLASSES = cython.declare(dict, roles.CLASSES)
 
 # Asking each element for these attributes costs several times what one query does.
-_STYLED = "[style*=display i],[style*=visibility i],[hidden],div[style*=monospace]"
-_LABELLED = "[role],[itemprop]"
+_UNUSUAL = "[id],[role],[itemprop],[hidden],[style*=display i],[style*=visibility i],div[style*=monospace]"
+_attr = cython.declare(object, Element.attr)
+
+
+def parse(html: str) -> turbohtml.Document:
+    """Build the tree as a browser with scripts enabled does, where a `<noscript>` cannot break what follows it."""
+    return turbohtml.parse(html, scripting=True, allow_declarative_shadow_roots=False)
 
 
 def read(html: str, url: str | None = None, drop: str | None = None, keep: str | None = None) -> Page:
@@ -78,10 +82,9 @@ class Walker:
     breaks: list[int]
 
     styles: Any
-    hidden_classes: set[str]
     hidden_ids: set[str]
-    styled: set[Element]
-    labelled: set[Element]
+    class_reader: Any
+    unusual: set[Element]
     wanted: str | None
     dropped: set[Element]
     name_indexes: dict[str, int]
@@ -121,8 +124,8 @@ class Walker:
 
         tree = page.tree
         self.styles = Styles(read_head(page))
-        self.hidden_classes, self.hidden_ids = self.styles.classes, self.styles.ids
-        self.styled, self.labelled = set(tree.select(_STYLED)), set(tree.select(_LABELLED))
+        self.hidden_ids, self.class_reader = self.styles.ids, ClassReader(self.styles).flags
+        self.unusual = set(tree.select(_UNUSUAL))
         self.wanted = keep
         self.dropped = set(tree.select(drop)) if drop else set()
         self.name_indexes, self.name_flags = {"": 0}, [0]
@@ -173,21 +176,22 @@ class Walker:
             return False
 
         name: object = 0
-        if value := node.attr("class"):
+        if value := _attr(node, "class"):
             name = self.name_indexes.get(value)
             if name is None:
                 name = self.add_name(value)
             flags |= self.name_flags[name]  # type: ignore[call-overload]
-        mark = node.attr("id") if flags & BLOCK or self.hidden_ids else None
-        if mark:
-            if mark in self.hidden_ids and self.styles.stays_hidden("#" + mark):
-                flags |= HIDDEN
-            if is_menu_name(mark):
-                flags |= MENU
-        if self.styled and node in self.styled:
+        mark = None
+        if node in self.unusual:
+            if mark := _attr(node, "id"):
+                if mark in self.hidden_ids and self.styles.stays_hidden("#" + mark):
+                    flags |= HIDDEN
+                if flags & BLOCK and is_menu_name(mark):
+                    flags |= MENU
             flags = self.read_visibility(node, flags)
-        if self.labelled and node in self.labelled:
-            mark = " ".join(filter(None, (mark, node.attr("role"), node.attr("itemprop"))))
+            for label in (_attr(node, "role"), _attr(node, "itemprop")):
+                if label:
+                    mark = f"{mark} {label}" if mark else label
         if flags & (SKIP | HIDDEN) and (flags & SKIP or not flags & CONTAINER or self.open_code):
             return False
         if self.open_code:
@@ -294,28 +298,24 @@ class Walker:
         if tag == "script":
             return MATHS if (node.attr("type") or "").startswith("math/tex") else SKIP
         if tag == "noscript":
-            if len(node) and type(node[0]) is Element:  # see `parse`
+            if len(node) and type(node[0]) is Element:  # see `head`
                 return flags
             return IMAGE if self.tags[-1] != "img" and "<img" in node.text else SKIP  # a script would add the image
         return SKIP if node.attr("open" if tag == "dialog" else "shadowrootmode") is None else flags
 
     @cython.cfunc
     def add_name(self, value: str) -> object:
-        flags: cython.int = MENU if is_menu_name(value) else 0
-        for word in value.split():
-            flags |= CLASSES.get(word, 0)
-            if word in self.hidden_classes and self.styles.stays_hidden("." + word):
-                flags |= HIDDEN
         index = self.name_indexes[value] = len(self.names)
         self.names.append(value)
-        self.name_flags.append(flags)
+        self.name_flags.append(self.class_reader(value))
         return index
 
     @cython.cfunc
     def read_visibility(self, node: Any, flags: cython.int) -> cython.int:
-        if node.attr("hidden") is not None:
+        if _attr(node, "hidden") is not None:
             return flags | HIDDEN
-        style: str = node.attr("style") or ""
+        if not (style := _attr(node, "style")):
+            return flags
         if flags & BLOCK and "monospace" in style and roles.KEEPS_SPACE.search(style):
             flags |= PRE
         inline: cython.int = inline_flags(style)

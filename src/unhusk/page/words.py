@@ -141,7 +141,7 @@ def scan(runs: list[str], starts: list[int], stops: list[int], segmented: cython
                     lower += 1
                     continue
                 if code < TABLED:
-                    kind, code = int(kinds[code]), int(folded[code])
+                    kind, code = cython.cast(cython.int, kinds[code]), cython.cast(cython.uint, folded[code])
                 elif 0x3040 <= code <= 0x30FF or 0x3400 <= code <= 0x9FFF:
                     kind = WIDE
                 else:
