@@ -1,21 +1,24 @@
 """Turn labelled pages into training examples, with altered copies that keep the model from leaning on any one cue."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 from turbohtml import Element
 
-from benchmarks.corpus import Labelled, fold_of
+from benchmarks.corpus import FOLDS, Labelled, fold_of
 from benchmarks.scoring import words
+from training.compose import Composer, Lines, lines_of
 from training.labels import align, from_snippets
 from unhusk.page.model import Page
 from unhusk.page.walk import flatten, read
+from unhusk.page.words import Count
 from unhusk.select.model.graph import Graph, graph_of
 from unhusk.select.wording import Wording
 
 _KEY = "data-training-key"
+_PROSE_KINDS = ("article", "documentation", "forum")
 
 type Labels = dict[tuple[str | None, str], float]
 
@@ -39,6 +42,9 @@ class Source:
     headline: int
     usable: bool
     """False if the labelled text aligns too badly to train on."""
+    lines: Lines | None = None
+    wide: bool = False
+    """Whether the page is in Chinese or Japanese."""
 
 
 class _Marked:
@@ -78,10 +84,14 @@ class _Marked:
             if not amount:
                 if rng.random() < furniture:
                     page.nodes[element].extract()
-            elif blocks == 1 and page.boxes[page.first_block[element]] == element and left - amount > 200:
-                if rng.random() < body:
-                    page.nodes[element].extract()
-                    left -= amount
+            elif (
+                page.boxes[page.first_block[element]] == element
+                and blocks == 1
+                and left - amount > 200
+                and rng.random() < body
+            ):
+                page.nodes[element].extract()
+                left -= amount
 
 
 def _example(page: Page, labels: Labels) -> Example | None:
@@ -105,32 +115,74 @@ def _source(record: Labelled) -> Source:
         usable = not np.isnan(shares).all()
     if wording.headline >= 0:
         shares[wording.headline] = np.nan  # the sets disagree, and it is never part of the body
-    return Source(record, [Example(graph, shares, whole)], texts, wording.headline, bool(usable))
+    if whole and usable and record["kind"] in _PROSE_KINDS:
+        _forgive_truncation(shares, graph)
+    counts = wording.words.counts.sum(axis=0)
+    lines, wide = lines_of(page, wording, shares), counts[Count.WIDE] > 0.4 * counts[Count.WORDS]
+    return Source(record, [Example(graph, shares, whole)], texts, wording.headline, bool(usable), lines, bool(wide))
 
 
-def prepare(records: list[Labelled], copies: int, seed: int) -> list[Source]:
-    """Label the pages, and add `copies` altered copies of each. Furniture is only borrowed within a fold."""
+def _forgive_truncation(shares: NDArray[np.float32], graph: Graph) -> None:
+    """Some labels stop part of the way through a story or a thread. Do not teach that: mark the rest as unknown."""
+    body, long = np.nan_to_num(shares) * graph.sizes, graph.sizes >= 12
+    if len(paragraphs := np.flatnonzero(long & (shares > 0.5))):
+        on_main_path = np.bincount(graph.paths, body)[graph.paths] > 0.25 * body.sum()
+        rest = np.flatnonzero(long & on_main_path & (shares < 0.5))
+        rest = rest[rest > paragraphs[-1]]
+        if graph.sizes[rest].sum() > 0.25 * body.sum():
+            shares[paragraphs[-1] + 1 : rest[-1] + 1] = np.nan
+
+
+def _thinned(source: Source, peers: list[Source], rng: random.Random) -> Example | None:
+    marked = _Marked(source.record, source.examples[0].labels, "own")
+    marked.thin(rng)
+    if rng.random() < 0.3:  # as a site from before HTML5 would be
+        for node in marked.page.tree.select("header, footer, nav, aside, main, article, section, figure, figcaption"):
+            node.tag = "div"
+    return _example(flatten(marked.page.tree), marked.labels)
+
+
+def _transplanted(source: Source, peers: list[Source], rng: random.Random) -> Example | None:
+    """The page's content amid another page's furniture."""
+    other = rng.choice(peers)
+    own, host = (_Marked(s.record, s.examples[0].labels, name) for s, name in ((source, "own"), (other, "host")))
+    content, slot = own.content(), host.content()
+    if not content or not slot:
+        return _thinned(source, peers, rng)
+    if rng.random() < 0.5:
+        host.thin(rng)
+    slot.replace_with(content)
+    host.page.tree.select_one("head").replace_with(own.page.tree.select_one("head"))
+    return _example(flatten(host.page.tree), own.labels | host.labels)
+
+
+def _composed(source: Source, peers: list[Source], rng: random.Random) -> Example | None:
+    """See `compose`. Lines that the page lacks come from pages in the same script."""
+    lines = source.lines
+    if source.record["kind"] not in _PROSE_KINDS or not lines.body or not lines.title:
+        return None
+    alike = [peer.lines for peer in peers if peer.wide == source.wide]
+    for part in ("links", "teasers", "legal", "promotions"):
+        if not getattr(lines, part):
+            if not (pools := [getattr(other, part) for other in alike if getattr(other, part)]):
+                return None
+            lines = replace(lines, **{part: rng.choice(pools)})
+    composer = Composer(lines, rng)
+    page = read(composer.page(source.record["kind"] == "forum"))
+    wording = Wording(page)
+    labels = np.array([not page.link_sizes[b] and page.text(b) in composer.body for b in range(len(page))], np.float32)
+    return Example(graph_of(page, wording), labels, True) if labels.any() else None
+
+
+def prepare(records: list[Labelled], seed: int) -> list[Source]:
+    """Label the pages, and add altered copies of each. Pages only borrow from others in their own fold."""
     rng = random.Random(seed)
     sources = [_source(record) for record in records]
     whole = [source for source in sources if source.usable and source.examples[0].whole]
-    by_fold: dict[int, list[Source]] = {}
-    for source in whole:
-        by_fold.setdefault(fold_of(source.record), []).append(source)
-    for source in whole:
-        for copy in range(copies):
-            marked = _Marked(source.record, source.examples[0].labels, "own")
-            tree, labels, content = marked.page.tree, marked.labels, marked.content()
-            if copy % 2 and content:
-                other = rng.choice(by_fold[fold_of(source.record)])
-                host = _Marked(other.record, other.examples[0].labels, "host")
-                if slot := host.content():
-                    if rng.random() < 0.5:
-                        host.thin(rng)
-                    slot.replace_with(content)
-                    host.page.tree.select_one("head").replace_with(tree.select_one("head"))
-                    tree, labels = host.page.tree, labels | host.labels
-            if tree is marked.page.tree:
-                marked.thin(rng)
-            if example := _example(flatten(tree), labels):
-                source.examples.append(example)
+    for fold in range(FOLDS):
+        peers = [source for source in whole if fold_of(source.record) == fold]
+        for source in peers:
+            for alter in (_thinned, _transplanted, _composed) * (9 if source.wide else 3):
+                if example := alter(source, peers, rng):
+                    source.examples.append(example)
     return sources

@@ -2,14 +2,16 @@
 
     python -m training.model CORPUS [--folds DIR]
 
-One model is trained for each fold, on the other folds. Their results on unseen sites calibrate the confidence of the
-final model, which is trained on everything.
+For each fold, teachers and a student are trained on the other folds. The student that ships learns from all of the
+teachers on all pages, and its confidence is calibrated on what the folds' students make of sites they have not seen.
 """
 
 import argparse
 import multiprocessing
 import os
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +19,7 @@ import torch
 
 from benchmarks.corpus import FOLDS, fold_of, load
 from benchmarks.scoring import page_f1
+from training.distil import STUDENT, TEACHER, Arrays, relabel, teach
 from training.examples import Source, prepare
 from training.fit import Recipe, fit
 from unhusk.page.walk import read
@@ -28,11 +31,19 @@ from unhusk.select.wording import Wording
 _sources: list[Source] = []  # forked workers inherit it
 
 
-def _fit_without(fold: int | None, recipe: Recipe) -> dict[str, np.ndarray]:
-    return fit([source for source in _sources if fold_of(source.record) != fold], recipe)
+def _outside(fold: int | None) -> list[Source]:
+    return [source for source in _sources if fold_of(source.record) != fold]
 
 
-def calibrate(models: list[dict[str, np.ndarray]], sources: list[Source]) -> np.ndarray:
+def _teach(fold: int, recipe: Recipe) -> list[Arrays]:
+    return teach(_outside(fold), replace(recipe, seed=recipe.seed * FOLDS + fold))
+
+
+def _learn(fold: int | None, teachers: list[Arrays], recipe: Recipe) -> Arrays:
+    return fit(relabel(_outside(fold), teachers), recipe)
+
+
+def calibrate(models: list[Arrays], sources: list[Source]) -> np.ndarray:
     """Regress each page's F1 on its evidence, both from the model that did not see its site."""
     scorers, rows, f1s = [Scorer(arrays) for arrays in models], [], []
     for source in sources:
@@ -59,7 +70,7 @@ def calibrate(models: list[dict[str, np.ndarray]], sources: list[Source]) -> np.
     return weights.detach().numpy()
 
 
-def save(path: Path, arrays: dict[str, np.ndarray]) -> None:
+def save(path: Path, arrays: Arrays) -> None:
     np.savez(
         path, **{name: array if name == "vocabulary" else array.astype(np.float16) for name, array in arrays.items()}
     )
@@ -70,14 +81,16 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--folds", type=Path, default=Path("build/folds"), help="where the folds' weights go")
     parser.add_argument("--output", type=Path, default=WEIGHTS)
-    parser.add_argument("--epochs", type=int, default=Recipe.epochs)
+    parser.add_argument("--epochs", type=int, help="train every network this long, for a quick trial")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--workers", type=int, default=os.process_cpu_count())
     args = parser.parse_args()
-    recipe = Recipe(epochs=args.epochs, seed=args.seed)
-    _sources.extend(prepare(list(load(args.corpus, "train-*")), recipe.copies, recipe.seed))
+    teacher, student = (replace(r, seed=args.seed, epochs=args.epochs or r.epochs) for r in (TEACHER, STUDENT))
+    _sources.extend(prepare(list(load(args.corpus, "train-*")), args.seed))
     with ProcessPoolExecutor(args.workers, multiprocessing.get_context("fork")) as pool:
-        final, *models = pool.map(_fit_without, [None, *range(FOLDS)], [recipe] * (FOLDS + 1))
+        panels = list(pool.map(_teach, range(FOLDS), repeat(teacher)))
+        everyone = [arrays for panel in panels for arrays in panel]
+        final, *models = pool.map(_learn, [None, *range(FOLDS)], [everyone, *panels], repeat(student))
     confidence = {"confidence": calibrate(models, _sources)}
     args.folds.mkdir(parents=True, exist_ok=True)
     for fold, arrays in enumerate(models):

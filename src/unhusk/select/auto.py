@@ -1,6 +1,10 @@
 """The learned method: score the blocks with the network, and keep the set with the best expected F1."""
 
+from typing import Any
+
+import cython
 import numpy as np
+from cython.cimports.libc.math import exp, log
 from numpy.typing import NDArray
 
 from unhusk.options import Favor
@@ -11,6 +15,8 @@ from unhusk.select.model.graph import graph_of
 from unhusk.select.model.scorer import Scorer, shipped
 from unhusk.select.selection import KINDS, Selection
 from unhusk.select.wording import Wording
+
+WORDS = cython.declare(cython.int, Count.WORDS)
 
 _RECALL_WEIGHT: dict[Favor, float] = {"balance": 1.0, "precision": 0.25, "recall": 5.0}
 """β² in the F-measure that the choice maximises."""
@@ -24,40 +30,67 @@ def select(page: Page, wording: Wording, favor: Favor, scorer: Scorer | None = N
     scores, kinds = scorer(graph_of(page, wording))
     keep = decide(page, wording, scores, favor)
     confidence = scorer.confidence(evidence(wording, scores, keep, kinds))
-    return Selection(scores, keep, KINDS[int(kinds.argmax())], confidence)
+    return Selection(scores, keep, KINDS[kinds.index(max(kinds))], confidence)
 
 
 def decide(page: Page, wording: Wording, scores: NDArray[np.floating], favor: Favor) -> NDArray[np.bool_]:
-    """The blocks to keep, given each one's probability of being body.
-
-    The set with the best expected F-measure is always the most probable blocks down to some rank, so try each rank.
-    """
-    sizes = _sizes(wording)
-    order = (-scores).argsort(kind="stable")
-    ranked, sizes = scores[order], sizes[order]
-    found = (ranked * sizes).cumsum()
-    best = (found / (sizes.cumsum() + _RECALL_WEIGHT[favor] * found[-1] + 1e-9)).argmax()
-    # Blocks without words do not move the measure, so the cut is by score and not by rank.
-    keep: NDArray[np.bool_] = scores >= min(ranked[best], max(0.5, 1 / (1 + _RECALL_WEIGHT[favor])))
+    """The blocks to keep, given each one's probability of being body."""
+    scores = scores.astype(np.float64, copy=False)
+    keep = scores >= _best_cut(scores, wording.words.counts, wording.headline, _RECALL_WEIGHT[favor])
     complete(page, scores, keep)
     return keep
 
 
-def evidence(
-    wording: Wording, scores: NDArray[np.floating], keep: NDArray[np.bool_], kinds: NDArray[np.float32]
-) -> NDArray[np.float64]:
+@cython.cfunc
+@cython.boundscheck(False)
+@cython.wraparound(False)
+@cython.cdivision(True)
+def _best_cut(
+    scores: cython.double[:], counts: cython.int[:, ::1], headline: cython.Py_ssize_t, weight: cython.double
+) -> cython.double:
+    """The score from which blocks are kept, so that the expected F-measure over words is highest.
+
+    A block helps if its score exceeds F / (1 + β²), so raise the cut to that value until it stays put.
+    """
+    cut: cython.double = 0
+    total: cython.double = 0
+    block: cython.Py_ssize_t
+    for step in range(20):
+        found: cython.double = 0
+        size: cython.double = 0
+        for block in range(scores.shape[0]):
+            if scores[block] >= cut and block != headline:
+                found += scores[block] * counts[block, WORDS]
+                size += counts[block, WORDS]
+        if not step:
+            total = found
+        better: cython.double = found / (size + weight * total + 1e-9)
+        if better <= cut:
+            break
+        cut = better
+    return cut or 0.5
+
+
+@cython.boundscheck(False)
+@cython.wraparound(False)
+def evidence(wording: Wording, scores: Any, keep: Any, kinds: list[float]) -> list[float]:
     """What the confidence is computed from: the expected F1 and size of the body, and the chance of each kind."""
-    sizes = _sizes(wording)
-    found = scores * sizes
-    total = float(found.sum())
-    expected = (2 * float(found[keep].sum()) + 0.01) / (float(sizes[keep].sum()) + total + 0.1)
-    chances = np.exp(kinds - kinds.max())
-    return np.concatenate(((expected, np.log(1.005 - expected), np.log1p(total) / 5), chances / chances.sum()))
-
-
-def _sizes(wording: Wording) -> NDArray[np.float64]:
-    """Each block's number of words. The headline is never body, so it has none."""
-    sizes = wording.words.counts[:-2, Count.WORDS].astype(np.float64)
-    if wording.headline >= 0:
-        sizes[wording.headline] = 0
-    return sizes
+    counts: cython.int[:, ::1] = wording.words.counts
+    chances: cython.double[:] = scores
+    kept: cython.uchar[:] = keep.view(np.uint8)
+    headline: cython.Py_ssize_t = wording.headline
+    total: cython.double = 0
+    found: cython.double = 0
+    size: cython.double = 0
+    block: cython.Py_ssize_t
+    for block in range(chances.shape[0]):
+        words: cython.double = counts[block, WORDS] if block != headline else 0
+        total += chances[block] * words
+        if kept[block]:
+            found += chances[block] * words
+            size += words
+    expected: cython.double = (2 * found + 0.01) / (size + total + 0.1)
+    top: cython.double = max(kinds)
+    odds = [exp(kind - top) for kind in kinds]
+    whole: cython.double = sum(odds)
+    return [expected, log(1.005 - expected), log(1 + total) / 5, *[odd / whole for odd in odds]]

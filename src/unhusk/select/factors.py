@@ -38,7 +38,7 @@ def relatedness(vocabulary: Vocabulary, edges: NDArray[np.intc]) -> NDArray[np.f
             word: cython.int = ids[at]
             if last_seen[word] != block and not groups[word] & STOP:
                 distinct += 1
-                shared += bool(last_seen[word] == block - 1)
+                shared += last_seen[word] == block - 1
                 last_seen[word] = block
         if shared:
             related[block - 1] = shared / (before + distinct - shared)

@@ -61,7 +61,7 @@ def _overlap(vocabulary: Vocabulary, blocks: cython.Py_ssize_t) -> NDArray[np.fl
         # A word's mark is 0 if the title lacks it, and otherwise tells the last block that had it.
         wanted: cython.double = 0
         for at in range(offsets[blocks + which], offsets[blocks + which + 1]):
-            wanted += not marks[ids[at], which]
+            wanted += 0 if marks[ids[at], which] else 1
             marks[ids[at], which] = -1
         for block in range(blocks if wanted else 0):
             hits: cython.double = 0
@@ -69,7 +69,7 @@ def _overlap(vocabulary: Vocabulary, blocks: cython.Py_ssize_t) -> NDArray[np.fl
             for at in range(offsets[block], offsets[block + 1]):
                 if marks[ids[at], which]:
                     hits += 1
-                    distinct += bool(marks[ids[at], which] != block + 1)
+                    distinct += 1 if marks[ids[at], which] != block + 1 else 0
                     marks[ids[at], which] = block + 1
             if hits:
                 overlap[block, 2 * which] = hits / (offsets[block + 1] - offsets[block])

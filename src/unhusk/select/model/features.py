@@ -174,7 +174,7 @@ class Measures:
             prose: cython.bint = self.before[block + 1, PROSE] > 0
             for at in range(offsets[block], offsets[block + 1]):
                 word = ids[at]
-                fingerprint = (fingerprint * 1000003 + int(word) + 1) & 0x3FFFFFFF
+                fingerprint = (fingerprint * 1000003 + cython.cast(cython.longlong, word) + 1) & 0x3FFFFFFF
                 if bits[word] == STOP:
                     self.cues[block, 0] += 1
                 elif bits[word]:
@@ -363,17 +363,15 @@ class Measures:
         for at in self.page.controls:
             tally[holders[at], 1] += 1
         for group in range(count):
-            key_cells[group] = (
-                (int(self.groups[group, 3]) + 40503 * cython.cast(cython.longlong, int(self.groups[group, 0])))
-                & 0x3FFFFFFF
-            ) + 1
+            look: cython.longlong = cython.cast(cython.longlong, self.groups[group, 3])
+            key_cells[group] = ((look + 40503 * cython.cast(cython.longlong, self.groups[group, 0])) & 0x3FFFFFFF) + 1
         kinds: cython.int[::1] = number(keys)[0]  # twins are siblings with the same look
         for group in range(count - 1, 0, -1):
             tally[self.groups[group, 0], 0] += 1
             tally[self.groups[group, 0], 1] += tally[group, 1]
             tally[kinds[group], 2] += 1
         for group in range(1, count):
-            tally[self.groups[group, 0], 3] += bool(tally[kinds[group], 2] > 1)
+            tally[self.groups[group, 0], 3] += tally[kinds[group], 2] > 1
 
         og_type: str = self.page.meta.get("og:type", "")
         article: cython.bint = og_type == "article"

@@ -18,9 +18,8 @@ class Graph(NamedTuple):
 
     blocks: NDArray[np.float32]
     groups: NDArray[np.float32]
-    bags: NDArray[np.intc]
-    """For each token: its node times `CHANNELS`, plus its channel."""
     tokens: NDArray[np.intc]
+    """A row for each token: its bag (its node times `CHANNELS`, plus its channel) and its hash."""
     sizes: NDArray[np.float32]
     """Each block's number of words, which is its weight in F1."""
     parents: NDArray[np.intc]
@@ -38,4 +37,4 @@ def graph_of(page: Page, wording: Wording) -> Graph:
     sizes = wording.words.counts[:-2, Count.WORDS].astype(np.float32)
     blocks, groups = features(page, wording, outline, paths)
     above = np.ascontiguousarray(outline.groups[:, 0])
-    return Graph(blocks, groups, outline.tokens[0], outline.tokens[1], sizes, outline.parents, above, paths)
+    return Graph(blocks, groups, outline.tokens, sizes, outline.parents, above, paths)

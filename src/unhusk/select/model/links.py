@@ -6,47 +6,51 @@ import cython
 import numpy as np
 from numpy.typing import NDArray
 
+UNIT = 16
+"""Values travel in rows of this many numbers."""
+
 
 class Links:
-    """Link `k` adds `weights[k]` times the input's row `sources[k]` to the output's row `targets[k]`."""
+    """A program over a table of `height` rows, of which the first are given and the last are the result.
 
-    __slots__ = ("height", "sources", "targets", "weights")
+    Link `k` adds `weights[k]` times row `ends[k, 1]` to row `ends[k, 0]`. The links run in order, so a value can travel
+    along a chain of them. The result is the table's last rows, reshaped to `shape`.
+    """
 
-    def __init__(self, targets: NDArray[np.intc], sources: NDArray[np.intc], weights: Any, height: int) -> None:
-        self.targets, self.sources, self.weights, self.height = targets, sources, weights, height
+    __slots__ = ("ends", "height", "shape", "weights")
 
-    def gather(self, values: NDArray[np.float32]) -> NDArray[np.float32]:
-        """The sums, as `height` new rows."""
-        result = np.zeros((self.height, values.shape[1]), np.float32)
-        _add(result, values, self.targets, self.sources, self.weights)
-        return result
+    def __init__(
+        self, ends: NDArray[np.intc], weights: NDArray[np.float32], height: int, shape: tuple[int, int]
+    ) -> None:
+        self.ends, self.weights, self.height, self.shape = ends, weights, height, shape
 
-    def carry(self, values: NDArray[np.float32]) -> NDArray[np.float32]:
-        """Add rows to other rows of the same matrix, in order, so that a value travels on along a chain of links."""
-        result = values.copy()
-        _add(result, result, self.targets, self.sources, self.weights)
-        return result
-
-    def reversed(self, height: int) -> Links:
-        """The transposed map."""
-        return Links(self.sources[::-1], self.targets[::-1], self.weights[::-1], height)
+    def __call__(self, first: NDArray[np.float32], second: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Run the links on a table that starts with the numbers of `first` and `second`."""
+        table = np.zeros(self.height * UNIT, np.float32)
+        middle = first.size
+        table[:middle] = first.ravel()
+        table[middle : middle + second.size] = second.ravel()
+        rows = table.reshape(-1, UNIT)
+        add_rows(rows, rows, self.ends, self.weights)
+        return table[table.size - self.shape[0] * self.shape[1] :].reshape(self.shape)
 
 
-@cython.cfunc
 @cython.boundscheck(False)
 @cython.wraparound(False)
-def _add(
-    result: cython.float[:, ::1],
-    values: cython.float[:, ::1],
-    targets: cython.int[:],
-    sources: cython.int[:],
-    weights: cython.float[:],
-) -> None:
+def add_rows(targets: Any, sources: Any, ends: Any, weights: Any) -> None:
+    """For each `k` in order, add `weights[k] * sources[ends[k, 1]]` to `targets[ends[k, 0]]`."""
+    into: cython.float[:, ::1] = targets
+    out_of: cython.float[:, ::1] = sources
+    rows: cython.int[:, ::1] = ends
+    factors: cython.float[::1] = weights
+    row = cython.declare(cython.float[16])  # a copy tells the compiler that source and target do not overlap
     link: cython.Py_ssize_t
     column: cython.Py_ssize_t
-    for link in range(targets.shape[0]):
-        target: cython.Py_ssize_t = targets[link]
-        source: cython.Py_ssize_t = sources[link]
-        weight: cython.float = weights[link]
-        for column in range(result.shape[1]):
-            result[target, column] += weight * values[source, column]
+    for link in range(rows.shape[0]):
+        target: cython.Py_ssize_t = rows[link, 0]
+        source: cython.Py_ssize_t = rows[link, 1]
+        weight: cython.float = factors[link]
+        for column in range(16):
+            row[column] = weight * out_of[source, column]
+        for column in range(16):
+            into[target, column] += row[column]

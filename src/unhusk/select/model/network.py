@@ -1,151 +1,116 @@
 """The network. It is written once, against `Operations`: NumPy runs it, and PyTorch trains it.
 
-Blocks and groups each have a state. A round scores the blocks, sums their scores and messages up the tree, updates the
-groups, and then updates each block from the groups above it, its neighbours, and the other blocks on its path.
+Each block and each group has a state. A step down updates the blocks from the groups above them, their neighbours and
+the other blocks on their path. A step up updates the groups from their blocks. The first number of a block's state is
+its provisional score, so later steps can weigh a group by how much of the body it seems to hold.
 """
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+import cython
 import numpy as np
+from cython.cimports.libc.math import exp, sqrt
 
 from unhusk.select.model.graph import Graph
-from unhusk.select.model.links import Links
+from unhusk.select.model.links import UNIT, Links, add_rows
 from unhusk.select.model.outline import CHANNELS
+from unhusk.select.model.routes import MASSES, PAGE_MASS, Router
 
-type Array = Any
 
-MESSAGE = 16
-"""A block tells others its score and the first MESSAGE - 1 numbers of its state."""
-DECAY = 0.75
-"""How much of a message is left after it has passed one block along the page."""
-_SLICE = 16
+_SLICE = 32
 
 
 class Operations:
     """What the network does to arrays, in NumPy."""
 
-    def __init__(self, weights: Mapping[str, Array]) -> None:
+    def __init__(self, weights: Mapping[str, Any]) -> None:
         self.weights = weights
 
-    def constant(self, values: Array) -> Array:
+    def embed(self, tokens: Any, weights: Any, nodes: int) -> Any:
+        """A row for each node, with the sum of the embeddings in each of its bags."""
+        sums = np.zeros((nodes * CHANNELS, UNIT), np.float32)
+        add_rows(sums, self.weights["embedding"], tokens, weights)
+        return sums.reshape(nodes, -1)
+
+    def join(self, features: Any, embedded: Any) -> Any:
+        return np.concatenate((features, embedded), axis=1)
+
+    def route(self, links: Links, blocks: Any, groups: Any) -> Any:
+        return links(blocks, groups)
+
+    def divide(self, values: Any, columns: slice, by: slice) -> Any:
+        values[:, columns] /= values[:, by] + 1e-3
         return values
 
-    def join(self, *parts: Array) -> Array:
-        return np.concatenate(parts, axis=1)
-
-    def take(self, values: Array, rows: Array) -> Array:
-        return values.take(rows, axis=0)
-
-    def gather(self, links: Links, values: Array) -> Array:
-        return links.gather(values)
-
-    def carry(self, links: Links, values: Array) -> Array:
-        return links.carry(values)
-
-    def sigmoid(self, values: Array) -> Array:
-        return np.tanh(values * 0.5) * 0.5 + 0.5
-
-    def linear(self, name: str, values: Array) -> Array:
+    def linear(self, name: str, values: Any) -> Any:
         """A stack of small products, because BLAS starts threads for a large one and they cost more than they save."""
-        weights, whole = self.weights[name], len(values) - len(values) % _SLICE
-        result = np.empty((len(values), weights.shape[1]), np.float32)
-        if whole:
-            stack = values[:whole].reshape(whole // _SLICE, _SLICE, -1)
-            np.matmul(stack, weights, out=result[:whole].reshape(len(stack), _SLICE, -1))
+        weights = self.weights[name]
+        if len(values) <= _SLICE:
+            return values @ weights
+        result, whole = np.empty((len(values), weights.shape[1]), np.float32), len(values) - len(values) % _SLICE
+        stack = values[:whole].reshape(whole // _SLICE, _SLICE, -1)
+        np.matmul(stack, weights, out=result[:whole].reshape(len(stack), _SLICE, -1))
         np.matmul(values[whole:], weights, out=result[whole:])
         return result
 
-    def layer(self, name: str, *parts: Array) -> Array:
-        result = self.linear(name, self.join(*parts))
-        result += self.weights[name + ".bias"]
-        return np.maximum(result, 0, out=result)
+    def layer(self, name: str, values: Any, state: Any = None) -> Any:
+        """The first output goes through a soft step from 0 to 1. The others go through ReLU and are added to `state`."""
+        result = self.linear(name, values)
+        _activate(result, self.weights[name + ".bias"], state)
+        return result
 
 
-class Routes(NamedTuple):
-    """The ways that values travel through a graph."""
+@cython.cfunc
+@cython.boundscheck(False)
+@cython.wraparound(False)
+@cython.cdivision(True)
+def _activate(values: cython.float[:, ::1], bias: cython.float[::1], state: cython.float[:, ::1] | None) -> None:
+    zero: cython.float = 0
+    row: cython.Py_ssize_t
+    column: cython.Py_ssize_t
+    for row in range(values.shape[0]):
+        first: cython.double = values[row, 0] + bias[0]
+        for column in range(values.shape[1]):
+            values[row, column] = max(values[row, column] + bias[column], zero)
+        if state is not None:
+            for column in range(values.shape[1]):
+                values[row, column] += state[row, column]
+        values[row, 0] = 0.5 + 0.5 * first / sqrt(4 + first * first)
 
-    tops: Array
-    """For each group, its page's top group."""
-    into_groups: Links
-    up: Links
-    down: Links
-    into_paths: Links
-    previous: Links
-    following: Links
-    onward: Links
-    backward: Links
-    running: Links
+
+@cython.boundscheck(False)
+@cython.wraparound(False)
+@cython.cdivision(True)
+def probabilities(logits: cython.float[:, ::1]) -> Any:
+    """The logistic function of a column."""
+    result = np.empty(logits.shape[0])
+    chances: cython.double[::1] = result
+    row: cython.Py_ssize_t
+    for row in range(logits.shape[0]):
+        chances[row] = 1 / (1 + exp(min(-logits[row, 0], 30.0)))
+    return result
 
 
 class Output(NamedTuple):
-    logits: list[Array]
-    """A column for each round. The last is the answer."""
-    kinds: Array
-    """A row of logits for each group, of which those of the top groups count."""
+    """The network's answers."""
+
+    logits: Any
+    """One column, with a row for each block."""
+    groups: Any
+    """The groups' last states. A page's kind is read from that of its top group."""
 
 
-def routes_of(graph: Graph) -> Routes:
-    blocks, groups = len(graph.parents), len(graph.above)
-    counting = np.arange(max(blocks, groups), dtype=np.intc)
-    is_top = graph.above == counting[:groups]
-    tops = np.maximum.accumulate(counting[:groups] * is_top)
-    down = Links(counting[:groups], graph.above, (~is_top).astype(np.float32), groups)
-    pages = tops[graph.parents]
-    same_page = (pages[1:] == pages[:-1]).astype(np.float32)
-    previous = Links(counting[1:blocks], counting[: blocks - 1], same_page, blocks)
-    onward = Links(previous.targets, previous.sources, same_page * DECAY, blocks)
-    weights = graph.sizes + 2
-    return Routes(
-        tops,
-        Links(graph.parents, counting[:blocks], weights, groups),
-        down.reversed(groups),
-        down,
-        Links(graph.paths, counting[:blocks], weights, int(graph.paths.max()) + 1),
-        previous,
-        previous.reversed(blocks),
-        onward,
-        onward.reversed(blocks),
-        previous,
-    )
-
-
-def run(ops: Operations, graph: Graph, bags: Links, rounds: int) -> Output:
-    """Score a graph's blocks. `bags` leads from the rows of the embedding table to the nodes' bags of tokens."""
-    routes, count = routes_of(graph), len(graph.parents)
-    parents, tops = graph.parents, routes.tops
-    ones = np.ones((count, 1), np.float32)
-    group_sizes = ops.constant(routes.up.carry(routes.into_groups.gather(ones)))
-    path_sizes = ops.constant(routes.into_paths.gather(ones))
-    sizes = ops.constant(routes.into_groups.weights[:, None])
-
-    def inherit(name: str, groups: Array) -> Array:
-        """For each block, a sum over all the groups above it, and the state of the nearest."""
-        return ops.take(ops.join(ops.carry(routes.down, ops.linear(name, groups)), groups), parents)
-
-    tokens = ops.gather(bags, ops.weights["embedding"]).reshape(bags.height // CHANNELS, -1)
-    groups = ops.layer("groups.0", ops.constant(graph.groups), tokens[count:])
-    blocks = ops.layer("blocks.0", ops.constant(graph.blocks), tokens[:count], inherit("down.0", groups))
-    logits = [ops.linear("score.0", blocks)]
+def run(ops: Operations, graph: Graph, tokens: Any, weights: Any, rounds: int) -> Output:
+    """Score a graph's blocks. `tokens` pairs each bag with a row of the embedding table, which counts `weights` times."""
+    count = len(graph.parents)
+    embedded = ops.embed(tokens, weights, count + len(graph.above))
+    blocks = ops.layer("blocks", ops.join(graph.blocks, embedded[:count]))
+    groups = ops.layer("groups", ops.join(graph.groups, embedded[count:]))
+    router = Router(graph, blocks.shape[1] // UNIT)
+    upward, downward = router.upward(), router.downward()
+    blocks = ops.layer("down.0", ops.route(downward, blocks, groups), blocks)
     for step in range(1, rounds + 1):
-        score = ops.sigmoid(logits[-1])
-        message = ops.join(score, blocks[:, : MESSAGE - 1])
-        sums = ops.carry(routes.up, ops.gather(routes.into_groups, message))
-        body = ops.take(sums[:, :1], tops) + 1
-        means, share = sums / group_sizes, sums[:, :1] / body
-        outer = ops.take(ops.join(share, means[:, :1]), graph.above)
-        typical = ops.take(ops.carry(routes.up, ops.gather(routes.into_groups, message * score)), tops) / body
-        groups = ops.layer(f"groups.{step}", groups, means, typical, share, outer)
-        blocks = blocks + ops.layer(
-            f"blocks.{step}",
-            blocks,
-            inherit(f"down.{step}", groups),
-            ops.gather(routes.previous, ops.carry(routes.onward, message)) * (1 - DECAY),
-            ops.gather(routes.following, ops.carry(routes.backward, message)) * (1 - DECAY),
-            ops.gather(routes.previous, message),
-            ops.gather(routes.following, message),
-            ops.take(ops.gather(routes.into_paths, message) / path_sizes, graph.paths),
-            ops.carry(routes.running, score * sizes) / ops.take(body, parents),
-        )
-        logits.append(ops.linear(f"score.{step}", blocks))
-    return Output(logits, ops.linear("kind", groups))
+        groups = ops.layer(f"up.{step}", ops.divide(ops.route(upward, blocks, groups), MASSES, PAGE_MASS), groups)
+        blocks = ops.layer(f"down.{step}", ops.route(downward, blocks, groups), blocks)
+    return Output(ops.linear("score", blocks), groups)

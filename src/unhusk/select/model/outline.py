@@ -69,6 +69,13 @@ def _split_name(name: str, tokens: cython.int[:, ::1], row: cython.Py_ssize_t) -
     tokens[row, 0] = count
 
 
+@cython.cfunc
+def _section(address: str) -> str:
+    """The folder that an address lies in, such as "products", or else whether it is a site's home page."""
+    steps: list[str] = address.rstrip("/").split("/", 6)[3:]
+    return " ".join(steps[:-1]) if len(steps) > 1 else "toplevel" if steps else "homepage" if address else ""
+
+
 @cython.final
 @cython.cclass
 class Outline:
@@ -83,7 +90,7 @@ class Outline:
     holders = cython.declare(object, visibility="readonly")
     """For each element, the innermost group that it is part of or lies in."""
     tokens = cython.declare(object, visibility="readonly")
-    """Two rows: each token's bag (node * CHANNELS + channel) and its hash."""
+    """A row for each token: its bag (node * CHANNELS + channel) and its hash."""
 
     bags: cython.int[:, ::1]
     filled: cython.Py_ssize_t
@@ -103,11 +110,11 @@ class Outline:
 
         spare: cython.Py_ssize_t = len(page.names)
         self.names = np.empty((spare + 1, NAME_TOKENS + 1), np.intc)
-        row: cython.Py_ssize_t = 0
-        for name in page.names:
-            _split_name(name, self.names, row)
-            row += 1
-        self.tokens = self.bags = np.empty((2, 4096), np.intc)
+        row: cython.Py_ssize_t
+        names: list[str] = page.names
+        for row in range(spare):
+            _split_name(names[row], self.names, row)
+        self.tokens = self.bags = np.empty((2 * elements + 16 * blocks, 2), np.intc)
         self.filled = 0
 
         self.holders = np.empty(elements, np.intc)
@@ -129,8 +136,10 @@ class Outline:
             hashes[element, 0] = tag
             stop: cython.Py_ssize_t = end[element]
             row = classes[element]
-            look: cython.longlong = _mix(tag, self.names[row, 1] if self.names[row, 0] else 0)
-            hashes[element, 1] = _mix(hashes[parent, 1] if element else 0, look)
+            look: cython.longlong = _mix(
+                tag, cython.cast(cython.longlong, self.names[row, 1]) if self.names[row, 0] else 0
+            )
+            hashes[element, 1] = _mix(cython.cast(cython.longlong, hashes[parent, 1]) if element else 0, look)
             if not stop:
                 continue
             start: cython.Py_ssize_t = first[element]
@@ -141,10 +150,14 @@ class Outline:
             node = start if element and stop - start == 1 else blocks + group
             self.add(node, TAG, tag)
             self.add_name(node, row)
-            if (mark := marks.get(element)) is not None:
-                _split_name(mark, self.names, spare)
+            if element in marks:
+                _split_name(marks[element], self.names, spare)
                 self.add_name(node, spare)
         self.groups = table[:count]
+        meta: dict[str, str] = page.meta
+        for about in (meta.get("og:type", ""), meta.get("generator", ""), _section(meta.get("og:url", ""))):
+            _split_name(about, self.names, spare)
+            self.add_name(blocks, spare)
 
         self.parents, self.paths = np.empty(blocks, np.intc), np.empty(blocks, np.intc)
         block_parents: cython.int[::1] = self.parents
@@ -161,12 +174,12 @@ class Outline:
             owner: cython.Py_ssize_t = owners[node]
             box: cython.Py_ssize_t = boxes[node]
             block_parents[node], paths[node] = holders[owner], hashes[box, 1]
-            self.add(node, TAG, _mix(hashes[box, 0], 1))
+            self.add(node, TAG, _mix(cython.cast(cython.longlong, hashes[box, 0]), 1))
             start, stop = starts[node], stops[node]
             for at in range(start, min(stop, start + INLINE_RUNS)):
                 element = run_elements[at]
                 if element > owner:
-                    self.add(node, TAG, _mix(hashes[element, 0], 2))
+                    self.add(node, TAG, _mix(cython.cast(cython.longlong, hashes[element, 0]), 2))
                     self.add_name(node, classes[element])
             for at in range(offsets[node], min(offsets[node + 1], offsets[node] + BLOCK_WORDS)):
                 self.add(node, TEXT, words[at])
@@ -174,7 +187,7 @@ class Outline:
             node = groups[group, 1]
             for at in range(offsets[node], min(offsets[node + 1], offsets[node] + GROUP_WORDS)):
                 self.add(blocks + group, TEXT, words[at])
-        self.tokens = self.tokens[:, : self.filled]
+        self.tokens = self.tokens[: self.filled]
 
     @cython.cfunc
     @cython.inline
@@ -182,16 +195,16 @@ class Outline:
     @cython.wraparound(False)
     @cython.initializedcheck(False)
     def add(self, node: cython.Py_ssize_t, channel: cython.int, token: cython.int) -> cython.int:
-        if self.filled == self.bags.shape[1]:
+        if self.filled == self.bags.shape[0]:
             self.grow()
-        self.bags[0, self.filled] = node * 3 + channel
-        self.bags[1, self.filled] = token
+        self.bags[self.filled, 0] = node * 3 + channel
+        self.bags[self.filled, 1] = token
         self.filled += 1
         return 0
 
     @cython.cfunc
     def grow(self) -> None:
-        self.tokens = self.bags = np.concatenate((self.tokens, self.tokens), axis=1)
+        self.tokens = self.bags = np.concatenate((self.tokens, self.tokens))
 
     @cython.cfunc
     @cython.inline

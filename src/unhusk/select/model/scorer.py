@@ -12,8 +12,6 @@ from unhusk.page.lookup import Table
 from unhusk.select.lexicon import DATA
 from unhusk.select.model import network
 from unhusk.select.model.graph import Graph
-from unhusk.select.model.links import Links
-from unhusk.select.model.outline import CHANNELS
 
 WEIGHTS = DATA / "model.npz"
 
@@ -26,18 +24,17 @@ class Scorer:
         self.weights = {name: arrays[name].astype(np.float32) for name in arrays if name != "vocabulary"}
         self._rows = Table(vocabulary, np.arange(1, len(vocabulary) + 1, dtype=np.intc))
         self._ops = network.Operations(self.weights)
-        self._rounds = sum(name.startswith("score.") for name in arrays) - 1
+        self._rounds = sum(name.startswith("up.") for name in arrays) // 2
 
-    def __call__(self, graph: Graph) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    def __call__(self, graph: Graph) -> tuple[NDArray[np.float64], list[float]]:
         """Each block's probability of being body, and the logits of the page's kinds."""
-        height = (len(graph.parents) + len(graph.above)) * CHANNELS
-        bags = Links(graph.bags, self._rows(graph.tokens), np.ones(len(graph.bags), np.float32), height)
-        output = network.run(self._ops, graph, bags, self._rounds)
-        return self._ops.sigmoid(output.logits[-1][:, 0]), output.kinds[0]
+        tokens = self._rows.translate(graph.tokens)
+        output = network.run(self._ops, graph, tokens, np.ones(len(tokens), np.float32), self._rounds)
+        return network.probabilities(output.logits), (output.groups[0] @ self.weights["kind"]).tolist()
 
-    def confidence(self, evidence: NDArray[np.float64]) -> float:
+    def confidence(self, evidence: list[float]) -> float:
         """The F1 to expect: a logistic regression, fitted on pages that the network had not seen."""
-        return 1 / (1 + math.exp(-float(evidence @ self.weights["confidence"])))
+        return 1 / (1 + math.exp(-math.sumprod(evidence, self.weights["confidence"].tolist())))
 
 
 @cache
