@@ -13,13 +13,15 @@ ARTICLE = """<title>Lifeboat house to become a museum</title><article class="pos
 <p>The building has stood empty since the crew moved out, and its slipway is covered in weed and broken glass.</p>
 <p>A local trust has been given a long lease and plans to show the old rowing lifeboat, which saved forty lives.</p>
 <p>Doors should open next spring, provided the roof turns out to be no worse than the surveyor has said it is.</p>
-<p>Volunteers will meet every Saturday until then, and the trust is asking for photographs of the crews.</p></article>"""
+<p>Volunteers will meet every Saturday until then, and the trust is asking for photographs of the crews.</p>
+</article>"""
 TEXTS = ["My grandfather rowed in that boat, and I still have his cork jacket.", "About time!"]
 FORM = """<div id="respond"><h3>Leave a Reply</h3><form><p>Your email address will not be published.</p>
 <textarea></textarea><button>Post comment</button></form></div>"""
 
 BLOG = """<li class="comment byuser comment-author-tq"><article class="comment-body"><footer class="comment-meta">
-<div class="comment-author"><b class="fn">Tobin</b> says:</div><a href="#c"><time>2 May 2022 at 10:15</time></a></footer>
+<div class="comment-author"><b class="fn">Tobin</b> says:</div>
+<a href="#c"><time>2 May 2022 at 10:15</time></a></footer>
 <div class="comment-content"><p>{}</p></div><div class="reply"><a href="#r">Reply</a></div></article></li>"""
 PLAIN = (
     "<div><p><b>Tobin</b> 3 hours ago</p><p>{}</p><p>12</p><p><a href='#r'>Reply</a> <a href='#f'>Report</a></p></div>"

@@ -134,6 +134,8 @@ def test_bylines(byline, names):
         ("作者：闻栖桐责任编辑：郗砚秋", ["闻栖桐"]),
         ("<span>作者：</span><span>闻栖桐、冼望岚</span><span>浏览：12</span>", ["闻栖桐", "冼望岚"]),
         ("本报记者 闻栖桐 冼望岚 通讯员 郗砚秋", ["闻栖桐", "冼望岚"]),
+        ("作者：闻桐 冼岚", ["闻桐", "冼岚"]),
+        ("<span class='author'>郗砚秋</span>", []),
         ("文/闻栖桐 图/冼望岚", ["闻栖桐"]),
         ("闻栖桐/文 冼望岚/摄", ["闻栖桐"]),
         ("栈桥社石坪10月17日电（记者闻栖桐）山里的孩子第一次摸到了架子鼓。", ["闻栖桐"]),
@@ -190,6 +192,7 @@ def test_declared_authors(head, names):
     "parts",
     [
         {"top": "<p>Updated 19 January 2022. First published 8 November 2021</p>"},
+        {"top": "<p>Today is 5 June 2023</p><p>Published 8 November 2021</p>"},
         {"top": "<p>Published: Nov. 8, 2021 | Last modified: Jan. 19, 2022</p>"},
         {"top": "<div>Last updated</div><div>19 January 2022</div><div>Published</div><div>8 November 2021</div>"},
         {"top": "<p><time datetime='2021-11-08T23:30:00-08:00'>Two days ago</time></p>"},
@@ -376,8 +379,10 @@ def test_any_json_ld_gives_fields_that_can_be_written(item):
     assert json.loads(json.dumps(record, ensure_ascii=False).encode()) == record
 
 
+WORDS = """By by von and , : ： | - _ ( ) / . Maren Oakhollow Jr. Editor Source
+作者 记者 来源 文 기자 闻栖桐 May 8 2021 11/08/21 ²"""
 PIECES = [
-    *"By by von and , : ： | - _ ( ) / . Maren Oakhollow Jr. Editor Source 作者 记者 来源 文 기자 闻栖桐 May 8 2021 11/08/21 ²".split(),  # noqa: SIM905
+    *WORDS.split(),
     *(
         "<p>",
         "<br>",

@@ -26,8 +26,9 @@ def author_mentions(clues: Clues, site: Site) -> Mentions:
     """The candidates for the authors."""
     bylines, stated = Bylines(clues), _declared(clues)
     shown = bylines.mentions([mention.key for mention in stated])
+    # Some sites mark or declare the editor as the author.
+    shown = [one for one in shown if "cue" in one.features or not all(map(bylines.credits, one.value))]
     shown_keys = [mention.key for mention in shown]
-    # Some sites declare the editor as the author.
     stated = [one for one in stated if one.key in shown_keys or not all(map(bylines.credits, one.value))]
     stated_keys = [mention.key for mention in stated]
     lists = [mention.key for mention in stated + shown if len(mention.value) > 1]

@@ -4,7 +4,7 @@ import datetime
 import re
 
 from unhusk.metadata.clues import EDGE, Clues
-from unhusk.metadata.cues import CUES, wide_cues
+from unhusk.metadata.cues import CUES, is_wide, wide_cues
 from unhusk.metadata.dates import address_date, find_dates, stamp
 from unhusk.metadata.ranking import Mention
 
@@ -33,6 +33,7 @@ def date_mentions(clues: Clues, host: str) -> Mentions:
         mentions.append(Mention(date, date, ["address"]))
     stated = {mention.value for mention in mentions}
     found = _shown(clues, month_first, {*stated, *changes})
+    _prefer_labelled(clues, found)
     mentions += [mention for mention in found if mention.value in stated or _RULED_OUT not in mention.features]
     mentions = mentions or _in_scripts(clues, month_first)
 
@@ -60,6 +61,16 @@ def date_mentions(clues: Clues, host: str) -> Mentions:
         if date.year < 1995:
             features.append("before the web")
     return mentions
+
+
+def _prefer_labelled(clues: Clues, shown: Mentions) -> None:
+    """A date labelled as published, between the headline and the body, rules out those without a label."""
+    top = range(clues.anchor, min(clues.start + 2, clues.anchor + 8))
+    labelled = [one for one in shown if one.block in top and "cue published" in one.features]
+    if days := {one.value for one in labelled if _RULED_OUT not in one.features}:
+        for mention in shown:
+            if mention.value not in days and "cue None" in mention.features:
+                mention.features.append(_RULED_OUT)
 
 
 def _declared(clues: Clues, month_first: bool) -> tuple[Mentions, set[datetime.date | None]]:
@@ -157,12 +168,15 @@ def _dates_in(
 
     dated: dict[datetime.date, tuple[int, list[str]]] = {}
     found, stop = find_dates(text, month_first)[:3], 0
-    for date, start, end, swapped in found:
+    tail = text[found[-1].stop :] if found else ""
+    # In Japanese and Korean the cue comes after the date.
+    cues_follow = 0 < len(tail) < 12 and (len(found) == 1 or is_wide(tail)) and _cue(tail)
+    cues_follow = cues_follow and not _cue(text[: found[0].start])
+    for (date, start, end, swapped), following in zip(found, [*found[1:], None], strict=False):
         label = text[max(stop, start - 50) : start]
         if not label and block and page.sizes[block - 1] < 30 and block - 1 not in marked:
             label = page.text(block - 1)
-        # In Japanese and Korean the cue comes after the date.
-        cue = _cue(label) or (_cue(text[end:]) if len(text) - end < 12 and len(found) == 1 else None)
+        cue = _cue(text[end : following.start if following else None] if cues_follow else label)
         if block == clues.headline:
             cue = None
         if swapped and date not in declared and (swapped in stamps or swapped in declared):

@@ -9,6 +9,8 @@ from unhusk.metadata.names import LIST, MOST, read_names, tokens_of
 _SPACE = " \0\u3000\xa0\n\t"
 _COLONS = (":", "：")
 _REPORTER = ("记者", "記者")
+_JAPANESE = ("執筆", "執筆者", "著者", "筆者", "文責", "投稿者", "ライター")
+"""After these, a space parts a family name from a given name."""
 _KOREAN_REPORTER = ("기자", "특파원")
 """These follow the name."""
 _OTHER_WORDS = ("摄影", "攝影", "合", "工", "创", "創", "联系")
@@ -63,8 +65,8 @@ def _names_at(text: str, cue: re.Match[str]) -> list[str]:
     if is_label or (is_spaced and cue[0] not in _REPORTER and not before[-1:].isalpha()):
         if words[0].isascii():
             return read_names(tokens_of(text[at:]), 0, cued=True)[0] or words[:1]
-        if len(words) == 2 and len(words[0] + words[1]) < 5 and "、" not in after and cue[0] not in _REPORTER:
-            return wide_list(" ".join(words))
+        if len(words) == 2 and cue[0] in _JAPANESE and "、" not in after:
+            return [" ".join(words)]
         return [words[0], *[word for word in words[1:] if 1 < len(word) < 4]]
     # "记者" is also a common word, so the name must be set off from the sentence.
     in_brackets = re.search(r"[（(【][^）)】]{0,12}$", before[-14:])
