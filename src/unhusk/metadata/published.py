@@ -170,8 +170,8 @@ def _dates_in(
     found, stop = find_dates(text, month_first)[:3], 0
     tail = text[found[-1].stop :] if found else ""
     # In Japanese and Korean the cue comes after the date.
-    cues_follow = 0 < len(tail) < 12 and (len(found) == 1 or is_wide(tail)) and _cue(tail)
-    cues_follow = cues_follow and not _cue(text[: found[0].start])
+    ends_in_cue = 0 < len(tail) < 12 and (len(found) == 1 or is_wide(tail)) and _cue(tail)
+    cues_follow = ends_in_cue and not _cue(text[: found[0].start])
     for (date, start, end, swapped), following in zip(found, [*found[1:], None], strict=False):
         label = text[max(stop, start - 50) : start]
         if not label and block and page.sizes[block - 1] < 30 and block - 1 not in marked:
