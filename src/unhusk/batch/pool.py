@@ -4,12 +4,14 @@ They are fresh interpreters that talk over their standard streams. Unlike those 
 the caller's script, one's death leaves the others running, and they end by themselves when the parent is killed.
 """
 
+import gc
 import os
 import pickle
 import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import count
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, NamedTuple, NoReturn, Self
@@ -126,8 +128,12 @@ def serve() -> NoReturn:
 
     try:
         handler = pickle.load(sys.stdin.buffer)
-        while True:
+        for tasks_done in count():
             handler(pickle.load(sys.stdin.buffer), send)
+            # The collector counts objects, so it would let a small cycle hold a large parsed tree for long.
+            gc.collect()
+            if tasks_done == 0:
+                gc.freeze()  # modules and models, which later collections then pass by
     except EOFError, BrokenPipeError, pickle.UnpicklingError:  # the parent is gone
         pass
     except Exception as error:
