@@ -4,6 +4,7 @@ import gzip
 import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -73,6 +74,21 @@ def test_comments_longer_than_the_story_stay_out():
 
     template = unhusk.learn(page(number, 6, 1) for number in range(4))
     assert lines(page(9, 1, 12), template) == story(9, 1)
+
+
+def test_text_that_trails_the_story_in_its_element_goes_if_the_samples_mostly_dropped_it():
+    def page(number):
+        said = "".join(f"<p>{line}</p>" for line in story(number + 500, 9))
+        return article(number, disclaimer=None).replace("</p></div>", f'</p><div class="k2">{said}</div></div>', 1)
+
+    learned = unhusk.learn(map(page, range(4)))
+
+    def scored(body):
+        places = (p._replace(body=body, main=False) if "k2" in p.path else p for p in learned.places)
+        return replace(learned, places=tuple(p._replace(main=p.path.endswith("story > p")) for p in places))
+
+    assert lines(page(9), scored(0.45)) == story(9)
+    assert lines(page(9), scored(0.95)) == story(9) + story(509, 9)
 
 
 def test_a_second_part_that_no_sample_had_is_kept(template):

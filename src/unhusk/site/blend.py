@@ -47,6 +47,7 @@ def blend(match: Match, wording: Wording, alone: Selection, favor: Favor) -> Sel
         after = np.arange(len(page)) >= page.end_block[story]
         for block in np.flatnonzero(after & (votes < 2) & (scores > 0.5)).tolist():
             after[block] = not _is_beside(page, block, story)
+        after[main[-1] :] |= ((votes > 1) & (usual < 0.5))[main[-1] :]  # comments can share the story's element
         # What follows the story stays only if the samples had it as body more often than not.
         scores = np.where(after, scores * trust * (2 * usual - 1).clip(0), scores + PULL * trust * (usual - scores))
     elif alone.keep.any() and scores.max(where=~match.repeated, initial=0) < DOUBT:

@@ -46,7 +46,7 @@ def learn(
     samples = distinct(samples)
     if len(samples) < 2:
         got = ("no HTML page with text", "only one", f"{count:,} copies of one article")[min(count, 2)]
-        raise UnhuskError(f"learning needs at least two different pages of one site (five are better), and got {got}")
+        raise UnhuskError(f"learning needs at least two different pages of one site (ten are better), and got {got}")
     second = second_threshold or max(2, ceil(REPEATED_SHARE * len(samples)))
     tally = Tally(samples, first_threshold or second, second)
     repeats = sorted(
