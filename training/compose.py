@@ -24,6 +24,8 @@ _NAMES = {
     "tools": "share tools actions pager pages toolbar edit",
     "footer": "footer foot bottom copyright",
     "post": "post reply item thread-post",
+    "comments": "comments comment-list comments-area responses discussion",
+    "comment": "comment comment-item comment-body",
     "user": "profile author user poster",
 }
 _NEUTRAL = ["", "", "flex gap-2", "px-4 text-sm", "w-full", "css-1x2y3z", "box1", "clearfix", "grid", "mt-4 border-t"]
@@ -162,7 +164,17 @@ class Composer:
         tools = [self._maybe(0.25, self._box("tools", self._links(self.lines.links, rng.randint(1, 3)))) for _ in "123"]
         story = "".join(parts) + tools[0]
         story = lead + tools[1] + (self._box("body", story) if rng.random() < 0.75 else story) + tools[2]
-        return story + self._maybe(0.3, self._box("notice", self._notice(self.lines.legal, rng.randint(1, 5))))
+        story += self._maybe(0.3, self._box("notice", self._notice(self.lines.legal, rng.randint(1, 5))))
+        return story + self._maybe(0.25 if self.style in ("named", "semantic") else 0, self._comments())
+
+    def _comments(self) -> str:
+        """Remarks made of the second halves of the page's lines."""
+        rng = self.rng
+        frame = self._box("comment", self._box("user", "<a>{}</a>") + "<p>{}</p>" + self._maybe(0.5, "<a>{}</a>"))
+        remarks = [line[len(line) // 2 :][:300] for line in rng.choices(self.lines.body, k=rng.randint(1, 4))]
+        links = self.lines.links
+        thread = "".join(frame.format(self._pick(links), escape(text), self._pick(links)) for text in remarks)
+        return self._box("comments", self._maybe(0.7, f"<h3>{self._pick(links)}</h3>") + thread)
 
     def _posts(self) -> str:
         rng, posts = self.rng, []

@@ -97,7 +97,7 @@ class Trainable(network.Operations):
 
     def divide(self, values, columns, by):
         result = values.clone()
-        result[:, columns] = values[:, columns] / (values[:, by] + 1e-3)
+        result[:, columns] = values[:, columns] / (values[:, by, None] + 1e-3)
         return result
 
     def linear(self, name, values):

@@ -10,11 +10,22 @@ from typing import NamedTuple
 import turbohtml.detect  # noqa: F401  (registers the whatwg-* codecs)
 
 from unhusk.errors import LimitError, UnhuskError
+from unhusk.page.characters import without_surrogates
 
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE | re.ASCII)
 _MIME_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?[A-Za-z-]{2,40}:")
 _MULTIPART = re.compile(rb"^content-type:\s*multipart/related", re.IGNORECASE | re.MULTILINE)
-_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_SIGNATURES = (
+    codecs.BOM_UTF8,
+    codecs.BOM_UTF16_LE,
+    codecs.BOM_UTF16_BE,
+    b"%PDF-",
+    b"\x89PNG",
+    b"GIF8",
+    b"\xff\xd8",
+    b"PK\3",
+)
+"""First bytes that outrank the header."""
 _BINARY_TYPES = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip", "application/vnd.")
 _CODE_TYPES = ("application/json", "application/javascript", "text/javascript", "text/css")
 
@@ -41,7 +52,11 @@ def decode(page: bytes | str, content_type: str | None, max_bytes: int) -> Sourc
         if len(page) * 4 > max_bytes and not page.isascii():
             check_size(len(page.encode(errors="replace")), max_bytes)
         if not _is_mhtml(page[:4096].encode(errors="replace")):
-            return Source(None if _is_other_type(content_type) or page.startswith("%PDF-") else page.lstrip("\ufeff"))
+            return Source(
+                None
+                if _is_other_type(content_type) or page.startswith("%PDF-")
+                else without_surrogates(page.lstrip("\ufeff"))
+            )
         page = page.encode(errors="replace")
     if page.startswith(b"\x1f\x8b"):
         page = _gunzip(page, max_bytes)
@@ -55,8 +70,8 @@ def _is_other_type(content_type: str | None) -> bool:
 
 
 def _to_text(data: bytes, content_type: str | None) -> str | None:
-    # The Encoding Standard ranks a byte-order mark above the header, and ignores a label that it does not know.
-    if (label := _CHARSET.search(content_type or "")) and not data.startswith((*_BYTE_ORDER_MARKS, b"%PDF-")):
+    # As in the Encoding Standard, a label that it does not know is ignored.
+    if (label := _CHARSET.search(content_type or "")) and not data.startswith(_SIGNATURES):
         with suppress(LookupError):
             return data.decode(f"whatwg-{label[1]}")
     import chardet

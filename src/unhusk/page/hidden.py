@@ -23,9 +23,13 @@ def is_revealed(node: Element, share: float, size: int) -> bool:
         return False
     if _COLLAPSED.search(names) or node.attr("hidden") == "until-found" or node.attr("aria-labelledby"):
         return True
-    if isinstance(parent := node.parent, Element) and _COLLAPSED.search((parent.attr("class") or "").lower()):
+    if (
+        node.tag != "p"
+        and isinstance(parent := node.parent, Element)
+        and _COLLAPSED.search((parent.attr("class") or "").lower())
+    ):
         return True
     # A box with `visibility: hidden` keeps its place in the layout, which is how pages prepare to fade it in.
     if "visibility" in (node.attr("style") or "").lower() and size > 40 and node.select_one("p, section, br"):
         return True
-    return share > (0.4 if _BODY.search(names) else 0.75)
+    return node.tag != "p" and share > (0.4 if _BODY.search(names) else 0.75)

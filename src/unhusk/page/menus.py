@@ -1,26 +1,31 @@
-"""Menus hold a third of a page's elements and none of its body, so the walk takes each as one block."""
+"""Menus hold two fifths of a page's elements and next to none of its body, so the walk takes each as one block."""
 
 from typing import Any
 
 import cython
 
-MIN_LINKS = cython.declare(cython.int, 8)
+from unhusk.page.characters import visible_size
+
+_CONTENT = "h1,main,article,time,pre,table"
 
 
-def read_menu(node: Any) -> tuple[str, int] | None:
-    """The text and the number of links of an element that holds many short links and little else."""
-    if node.select_one("h1,main,article,time,pre,table") is not None:
+def read_menu(node: Any, tag: str) -> tuple[str, int] | None:
+    """The labels and the number of an element's links, if it is a menu or the page's footer.
+
+    A `<nav>` or a `<footer>` is nearly taken at its word. Anything else must hold many short links and little more.
+    """
+    declared: cython.bint = tag == "nav" or (tag == "footer" and node.closest("article,main,blockquote") is None)
+    if node.select_one(_CONTENT) is not None:
         return None
-    links: list[Any] = node.select("a")
-    if len(links) < MIN_LINKS:
+    links: list[Any] = list(node.iter_elements("a"))
+    if len(links) < (3 if declared else 8):
         return None
-    text: str = " ".join(node.stripped_strings)
-    if len(text) > 40 * len(links):
-        return None
-    linked: cython.Py_ssize_t = 0
-    for link in links:
-        label: str = link.text.strip()
-        if label.isdigit():  # a pager, which tells where the next page is
+    labels: list[str] = [link.text.strip() for link in links]
+    for label in labels:
+        if len(label) < 4 and label.isdigit():  # a pager, which tells where the next page is
             return None
-        linked += len(label) + 1
-    return (text, len(links)) if 0.75 * len(text) < linked else None
+    text: str = " ".join(labels)
+    size: cython.Py_ssize_t = visible_size(node.text)
+    if declared:
+        return (text, len(links)) if size < 300 * len(links) else None
+    return (text, len(links)) if size < 36 * len(links) and 0.75 * size < visible_size(text) else None

@@ -1,13 +1,14 @@
 """The flat form of a page, which every later stage reads."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate, compress
 
 import turbohtml
-from turbohtml import Element
+from turbohtml import Element, Text
 
-from unhusk.page.roles import PRE
+from unhusk.page.roles import CHECK, FOLDED, PRE, SKIP, TAGS
 
 _WIDE = "\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f"
 _BREAK_BETWEEN_WIDE = re.compile(rf"(?<=[{_WIDE}])[ \t]*+\n[ \t\n]*+(?=[{_WIDE}])")
@@ -18,6 +19,16 @@ def collapse(text: str) -> str:
     if "\n" in text and not text.isascii() and (stripped := text.strip()) and "\n" in stripped:
         text = _BREAK_BETWEEN_WIDE.sub("", stripped)
     return " ".join(text.split())
+
+
+def _shown_strings(node: Element) -> Iterator[str]:
+    for child in node.descendants:
+        if (
+            isinstance(child, Text)
+            and isinstance(parent := child.parent, Element)
+            and not TAGS.get(parent.tag, 0) & (SKIP | CHECK)
+        ):
+            yield child.data
 
 
 @dataclass(slots=True, eq=False)
@@ -54,6 +65,8 @@ class Page:
     """The `id`, `role` and `itemprop` values, joined by spaces, of the elements that have any."""
     menus: list[int] = field(default_factory=list)
     """The elements that were each taken as one block, without listing what is inside."""
+    threads: list[int] = field(default_factory=list)
+    """The elements that are named as readers' comments."""
     controls: list[int] = field(default_factory=list)
     """For each form control, its parent element."""
 
@@ -90,6 +103,8 @@ class Page:
 
     def text(self, block: int) -> str:
         """A block's text: code exactly as written, anything else with its white space folded."""
+        if self.flags[self.boxes[block]] & FOLDED:  # its run has only the labels of its links
+            return collapse(" ".join(_shown_strings(self.nodes[self.boxes[block]])))
         text = "".join(self.runs[self.starts[block] : self.stops[block]])
         return text.strip("\n").rstrip() if self.flags[self.boxes[block]] & PRE else collapse(text)
 

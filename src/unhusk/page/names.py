@@ -1,4 +1,4 @@
-"""What a `class` attribute tells the walk."""
+"""What a `class` or `id` attribute tells the walk."""
 
 from typing import Any
 
@@ -15,8 +15,8 @@ OTER = cython.declare(cython.int, 0x6F << 21 | 0x74 << 14 | 0x65 << 7 | 0x72)
 SLOTS = cython.declare(cython.int, 1 << 12)
 
 
-@cython.ccall
-def is_menu_name(name: str) -> cython.bint:
+@cython.cfunc
+def _is_menu_name(name: str) -> cython.bint:
     """Whether a `class` or `id` has "nav", "menu" or the end of "footer" in it, in any case."""
     window: cython.int = 0  # the last four letters, seven bits each
     letter: cython.Py_UCS4
@@ -66,7 +66,7 @@ class ClassReader:
 
     def flags(self, value: str) -> int:
         """See `roles`."""
-        flags: cython.int = MENU if is_menu_name(value) else 0
+        flags: cython.int = MENU if _is_menu_name(value) else 0
         if _sift(value, self.sieve, False):
             for word in value.split():
                 flags |= roles.CLASSES.get(word, 0)

@@ -31,6 +31,10 @@ FIELD = 1 << 16
 """A form control."""
 CODE_CHROME = 1 << 17
 """Inside code, this is a gutter or a toolbar."""
+FOLDED = 1 << 18
+"""A menu that was taken as one block."""
+COMMENTS = 1 << 19
+"""Named as a thread of readers' comments."""
 
 
 def name_set(names: str) -> frozenset[str]:
@@ -48,8 +52,8 @@ def _table(*rows: tuple[int, str]) -> dict[str, int]:
 
 # https://html.spec.whatwg.org/multipage/rendering.html
 TAGS = _table(
-    (BLOCK | CONTAINER, "html body main article section div form details dl dd ul ol table tbody tr td blockquote"),
-    (BLOCK, "p li dt th thead tfoot caption figure figcaption header footer nav aside address center hr summary"),
+    (BLOCK | CONTAINER, "html body main article section div form details dl dd ul ol table tbody tr td blockquote p"),
+    (BLOCK, "li dt th thead tfoot caption figure figcaption header footer nav aside address center hr summary"),
     (BLOCK, "fieldset legend hgroup menu dir search marquee"),
     (STRUCTURE, "ul ol menu dir li dl dt dd blockquote figure figcaption table"),
     (BLOCK | HEADING, "h1 h2 h3 h4 h5 h6"),
@@ -73,6 +77,8 @@ TAGS = _table(
 
 # Class names of widely used libraries, whose style sheets a page does not carry itself.
 CLASSES = _table(
+    (COMMENTS, "comments comment-list commentlist comments-area comments-list comments-section comment-section"),
+    (COMMENTS, "comment_list comment-box reader-comments disqus_thread kommentare commentaires comentarios"),
     (MATHS, "katex mwe-math-element"),
     (SKIP, "MathJax_Preview"),
     (MATHS, "MathJax MathJax_Display MathJax_SVG MathJax_SVG_Display MathJax_CHTML MJXc-display"),

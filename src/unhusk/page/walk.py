@@ -12,7 +12,7 @@ from unhusk.page.head import read_head
 from unhusk.page.hidden import is_revealed
 from unhusk.page.maths import formula
 from unhusk.page.menus import read_menu
-from unhusk.page.names import ClassReader, is_menu_name
+from unhusk.page.names import ClassReader
 from unhusk.page.model import Page
 from unhusk.page.styles import Styles, inline_flags
 
@@ -30,6 +30,7 @@ CHECK = cython.declare(cython.int, roles.CHECK)
 FIELD = cython.declare(cython.int, roles.FIELD)
 CODE_CHROME = cython.declare(cython.int, roles.CODE_CHROME)
 MENU = cython.declare(cython.int, roles.MENU)
+COMMENTS = cython.declare(cython.int, roles.COMMENTS)
 TAGS = cython.declare(dict, roles.TAGS)
 
 # Asking each element for these attributes costs several times what one query does.
@@ -186,8 +187,8 @@ class Walker:
             if mark := _attr(node, "id"):
                 if mark in self.hidden_ids and self.styles.stays_hidden("#" + mark):
                     flags |= HIDDEN
-                if flags & BLOCK and is_menu_name(mark):
-                    flags |= MENU
+                if flags & BLOCK:
+                    flags |= self.class_reader(mark) & (MENU | COMMENTS)
             flags = self.read_visibility(node, flags)
             for label in (_attr(node, "role"), _attr(node, "itemprop")):
                 if label:
@@ -231,6 +232,8 @@ class Walker:
         self.path.append(number)  # type: ignore[arg-type]
         if flags & BLOCK and not self.open_code:
             self.open_boxes.append(number)  # type: ignore[arg-type]
+        if flags & COMMENTS:
+            self.page.threads.append(number)
         if flags & PRE:
             self.open_code = len(self.path)
         if flags & HIDDEN:
@@ -251,19 +254,20 @@ class Walker:
         if flags & MENU:
             self.open_menus += 1
             # The bound keeps nested candidates from reading the same text over and over.
-            if flags & BLOCK and self.open_menus < 4 and not self.open_code and self.add_menu(node):
+            if flags & BLOCK and self.open_menus < 4 and not self.open_code and self.add_menu(node, tag):
                 self.leave()
                 return False
         return True
 
     @cython.cfunc
-    def add_menu(self, node: Any) -> cython.bint:
+    def add_menu(self, node: Any, tag: str) -> cython.bint:
         if self.wanted and (node.closest(self.wanted) or node.select_one(self.wanted)):
             return False
-        if (menu := read_menu(node)) is None:
+        if (menu := read_menu(node, tag)) is None:
             return False
         self.add_text(menu[0])
         self.link_size, self.link_count = self.size, menu[1] if self.size else 0
+        self.flags[-1] |= roles.FOLDED
         self.page.menus.append(self.path[-1])
         return True
 

@@ -8,19 +8,22 @@ from turbohtml import Element
 class Box:
     """A list, item, quotation or other container. Its `tag` is also the HTML to write for it."""
 
-    __slots__ = ("chain", "element", "last_item", "note", "number", "numbers", "tag")
+    __slots__ = ("around", "element", "note", "number", "numbers", "tag")
 
     def __init__(self, tag: str, element: int, around: tuple[Box, ...]) -> None:
         self.tag = tag
         self.element = element
-        self.chain = (*around, self)
-        """The boxes from the outermost to this one."""
+        self.around = around
         self.number: int | None = None
         """The number of an item in an `ol`."""
         self.note: str | None = None
         """The label of a footnote."""
         self.numbers: dict[Element, int] | None = None
-        self.last_item: Box | None = None
+
+    @property
+    def chain(self) -> tuple[Box, ...]:
+        """The boxes from the outermost to this one. Storing it would make a cycle, and keep the parsed tree alive."""
+        return (*self.around, self)
 
 
 type Part = tuple[str, tuple[Box, ...], list[int], Any]

@@ -69,6 +69,7 @@ class Outliner:
     sizes: list[int]
     places: dict[int, tuple[Any, ...]]
     """For an element: its boxes, the kind of part that its text makes, and the heading or table that decides so."""
+    last_items: dict[Any, Any]
     parts: list[tuple[Any, ...]]
     holder: object
     """What the last part's lines have in common: their box or heading. None if no line may join it."""
@@ -79,7 +80,7 @@ class Outliner:
         self.parents, self.flags, self.boxes = page.parents, page.flags, page.boxes
         self.breaks, self.sizes = page.breaks, page.sizes
         self.places = {-1: ((), "p", None)}
-        self.parts = []
+        self.parts, self.last_items = [], {}
         self.holder = None
         self.last_block = -2
 
@@ -217,8 +218,8 @@ class Outliner:
         if len(chain) >= MAX_DEPTH:
             return place
         if tag in ("ul", "ol", "menu", "dir"):
-            if around is not None and around.last_item is not None and around.element == self.parents[element]:
-                chain = around.last_item.chain  # a list directly in a list belongs to the item before it
+            if around in self.last_items and around.element == self.parents[element]:
+                chain = self.last_items[around].chain  # a list directly in a list belongs to the item before it
             box = Box("ol" if tag == "ol" else "ul", element, chain)
         elif tag == "li":
             if note is None and count > 2 and self.is_layout(element):
@@ -227,7 +228,7 @@ class Outliner:
                 around = Box("ul", self.parents[element], chain)
                 if self.parts and (last := self.parts[-1][1][len(chain) :]) and last[0].element == around.element:
                     around = last[0]
-            box = around.last_item = Box(tag, element, around.chain)
+            box = self.last_items[around] = Box(tag, element, around.chain)
             if around_tag == "ol":
                 if around.numbers is None:
                     around.numbers = _numbers(page.nodes[around.element])

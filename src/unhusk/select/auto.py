@@ -28,9 +28,29 @@ def select(page: Page, wording: Wording, favor: Favor, scorer: Scorer | None = N
         return Selection(np.zeros(0), np.zeros(0, np.bool_), None, 0.0)
     scorer = scorer or shipped()
     scores, kinds = scorer(graph_of(page, wording))
+    kind = KINDS[kinds.index(max(kinds))]
+    if page.threads and kind != "forum":
+        _leave_comments(page, wording.headline, scores)
     keep = decide(page, wording, scores, favor)
     confidence = scorer.confidence(evidence(wording, scores, keep, kinds))
-    return Selection(scores, keep, KINDS[kinds.index(max(kinds))], confidence)
+    return Selection(scores, keep, kind, confidence)
+
+
+def _leave_comments(page: Page, headline: int, scores: Any) -> None:
+    """Zero the scores in each thread of comments that comes after a body."""
+    sizes: list[int] = page.sizes
+    chances: cython.double[::1] = scores
+    before: cython.double = 0
+    block: cython.Py_ssize_t = 0
+    for thread in page.threads:
+        first: cython.Py_ssize_t = page.first_block[thread]
+        while block < first:
+            before += chances[block] * sizes[block]
+            block += 1
+        if before > 100 and first > headline:
+            while block < page.end_block[thread]:
+                chances[block] = 0
+                block += 1
 
 
 def decide(page: Page, wording: Wording, scores: NDArray[np.floating], favor: Favor) -> NDArray[np.bool_]:

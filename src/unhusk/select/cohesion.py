@@ -21,12 +21,13 @@ GAP = cython.declare(cython.int, 3)
 _NOTES = re.compile(r"(?:^|[\s_-])(?:foot|end)notes(?:$|[\s_-])")
 
 
-def complete(page: Page, scores: NDArray[np.floating], keep: NDArray[np.bool_]) -> None:
-    """Add to `keep`."""
-    kept: list[int] = np.flatnonzero(keep).tolist()
+def complete(page: Page, scores: NDArray[np.float64], mask: NDArray[np.bool_]) -> None:
+    """Add to `mask`."""
+    kept: list[int] = mask.nonzero()[0].tolist()
     if not kept:
         return
-    chances: cython.double[::1] = scores.astype(np.float64)
+    chances: cython.double[::1] = scores
+    keep: cython.uchar[::1] = mask.view(np.uint8)
     tags: list[str] = page.tags
     flags: list[int] = page.flags
     boxes: list[int] = page.boxes
@@ -64,25 +65,30 @@ def _table_around(page: Page, element: int) -> int:
 
 @cython.cfunc
 def _add_table(
-    page: Page, table: int, keep: NDArray[np.bool_], first: int, last: int, chances: cython.double[::1]
+    page: Page, table: int, keep: cython.uchar[::1], first: int, last: int, chances: cython.double[::1]
 ) -> None:
-    """A table of data, whose cells hold a line or two each, is kept whole if much of it is or if the body surrounds it."""
-    start, stop = page.first_block[table], page.end_block[table]
+    """A table of data, with a line or two in a cell, is kept whole if much of it is or if the body surrounds it."""
+    start: cython.Py_ssize_t = page.first_block[table]
+    stop: cython.Py_ssize_t = page.end_block[table]
     size, linked = sum(page.sizes[start:stop]), sum(page.link_sizes[start:stop])
     cells = {box for box in page.boxes[start:stop] if page.tags[box] in ("td", "th")}
     if len(cells) < 4 or len(cells) < 0.6 * (stop - start) or linked > 0.6 * size:
         return
     if len({page.parents[page.parents[cell]] for cell in cells}) > 3:  # more than a head, a body and a foot: nested
         return
-    surrounded = (
-        first < start and stop <= last and keep[max(start - 2, 0) : start].any() and keep[stop : stop + 2].any()
-    )
-    if keep[start:stop].mean() >= 0.4 or (surrounded and np.mean(chances[start:stop]) > 0.1):
-        keep[start:stop] = True
+    kept: cython.Py_ssize_t = 0
+    chance: cython.double = 0
+    block: cython.Py_ssize_t
+    for block in range(start, stop):
+        kept += 1 if keep[block] else 0
+        chance += chances[block]
+    surrounded = first < start and stop <= last and (keep[start - 1] or keep[max(start - 2, 0)])
+    if kept >= 0.4 * (stop - start) or (surrounded and chance > 0.1 * (stop - start)):
+        keep[start:stop] = 1
 
 
 @cython.cfunc
-def _add_notes(page: Page, block: cython.Py_ssize_t, keep: NDArray[np.bool_]) -> None:
+def _add_notes(page: Page, block: cython.Py_ssize_t, keep: cython.uchar[::1]) -> None:
     element: cython.Py_ssize_t = page.boxes[block]
     for _ in range(5):
         if element <= 0:
@@ -90,6 +96,7 @@ def _add_notes(page: Page, block: cython.Py_ssize_t, keep: NDArray[np.bool_]) ->
         name: str = page.names[page.classes[element]]
         mark: str = page.marks.get(element, "")
         if ("notes" in name or "notes" in mark) and _NOTES.search(f"{name} {mark}"):
-            keep[page.first_block[element] : page.end_block[element]] = True
+            for block in page.blocks_in(element):
+                keep[block] = 1
             return
         element = page.parents[element]

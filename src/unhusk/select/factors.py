@@ -10,9 +10,10 @@ from unhusk.select.wording import Vocabulary
 STOP = cython.declare(cython.int, lexicon.STOP)
 
 
-def gravity(lengths: NDArray[np.float64], distances: NDArray[np.intp] | int = 1) -> NDArray[np.float64]:
-    """S(n) · S(m) / R² for each pair of adjacent blocks, from their effective lengths S and distances R."""
-    return lengths[:-1] * lengths[1:] / (distances * distances)
+def gravity(lengths: NDArray[np.float64], distances: NDArray[np.intp] | None = None) -> NDArray[np.float64]:
+    """S(n) · S(m) / R² for each pair of adjacent blocks, from their effective lengths S and distances R (or 1)."""
+    pull = lengths[:-1] * lengths[1:]
+    return pull if distances is None else pull / (distances * distances)
 
 
 @cython.boundscheck(False)
@@ -27,7 +28,7 @@ def relatedness(vocabulary: Vocabulary, edges: NDArray[np.intc]) -> NDArray[np.f
     bounds: cython.int[::1] = edges
     ids: cython.int[::1] = vocabulary.ids
     groups: cython.int[::1] = vocabulary.groups
-    last_seen: cython.int[::1] = np.full(len(vocabulary.hashes), -2, np.intc)
+    last_seen: cython.int[::1] = np.zeros(len(vocabulary.hashes), np.intc)  # the block, plus 2
     before: cython.int = 0
     block: cython.int
     at: cython.Py_ssize_t
@@ -36,10 +37,10 @@ def relatedness(vocabulary: Vocabulary, edges: NDArray[np.intc]) -> NDArray[np.f
         shared: cython.int = 0
         for at in range(bounds[block], bounds[block + 1]):
             word: cython.int = ids[at]
-            if last_seen[word] != block and not groups[word] & STOP:
+            if last_seen[word] != block + 2 and not groups[word] & STOP:
                 distinct += 1
-                shared += last_seen[word] == block - 1
-                last_seen[word] = block
+                shared += last_seen[word] == block + 1
+                last_seen[word] = block + 2
         if shared:
             related[block - 1] = shared / (before + distinct - shared)
         before = distinct

@@ -109,6 +109,7 @@ class Measures:
     headline: cython.Py_ssize_t
     before: cython.double[:, ::1]
     """Row `b` has the amounts of all blocks before `b`."""
+    plains: Any
     cues: cython.int[:, ::1]
     """For each block, the number of its words in each group of the lexicon."""
     copies: cython.int[:, ::1]
@@ -139,6 +140,8 @@ class Measures:
         link_counts: list[int] = self.page.link_counts
         boxes: list[int] = self.page.boxes
         flags: list[int] = self.page.flags
+        self.plains = np.empty(self.blocks)
+        plains: cython.double[::1] = self.plains
         block: cython.Py_ssize_t
         for block in range(self.blocks):
             size: cython.Py_ssize_t = sizes[block]
@@ -147,6 +150,7 @@ class Measures:
             length: cython.double = size + 2.0 * counts[block, WIDE]
             plain: cython.double = length * _share(size - linked, size)
             self.before[block + 1, LENGTH], self.before[block + 1, PLAIN] = length, plain
+            plains[block] = plain
             self.before[block + 1, PROSE] = plain if plain > 70 else 0
             self.before[block + 1, LINKS] = link_counts[block]
             self.before[block + 1, HEADINGS] = (role & HEADING) != 0
@@ -271,8 +275,7 @@ class Measures:
         parents: cython.int[::1] = self.outline.parents
         sizes: list[int] = self.page.sizes
         breaks: list[int] = self.page.breaks
-        plains = np.asarray(self.before)[:, PLAIN]
-        pulls: cython.double[::1] = gravity(plains[1:] - plains[: self.blocks])
+        pulls: cython.double[::1] = gravity(self.plains)
         related: cython.double[::1] = relatedness(
             self.wording.vocabulary, self.wording.words.offsets[: self.blocks + 1]
         )
@@ -308,11 +311,14 @@ class Measures:
                 out.put(_soft(counts[block, kind], 1 + length / 60))
             out.put(_soft(counts[block, STOPS], 3))
             out.put(_soft(counts[block, DIGITS], 6))
-            for kind in (DIGITS, LOWER):
-                out.put(counts[block, FIRST] == kind)
+            out.put(counts[block, FIRST] == DIGITS)
+            out.put(counts[block, FIRST] == LOWER)
             out.put(DIGITS < counts[block, FIRST] < LOWER)
-            for kind in (STOPS, COLONS, QUOTES, SEPARATORS, DIGITS):
-                out.put(counts[block, LAST] == kind)
+            out.put(counts[block, LAST] == STOPS)
+            out.put(counts[block, LAST] == COLONS)
+            out.put(counts[block, LAST] == QUOTES)
+            out.put(counts[block, LAST] == SEPARATORS)
+            out.put(counts[block, LAST] == DIGITS)
 
             out.put(2 * _share(self.cues[block, 0], words + 1))
             for kind in range(1, CUES):

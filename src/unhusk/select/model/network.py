@@ -18,7 +18,8 @@ from unhusk.select.model.outline import CHANNELS
 from unhusk.select.model.routes import MASSES, PAGE_MASS, Router
 
 
-_SLICE = 32
+_SERIAL_PRODUCT = 500_000
+"""OpenBLAS gives each thread at least 262,144 multiplications, so it leaves a product of this many to one."""
 
 
 class Operations:
@@ -39,19 +40,24 @@ class Operations:
     def route(self, links: Links, blocks: Any, groups: Any) -> Any:
         return links(blocks, groups)
 
-    def divide(self, values: Any, columns: slice, by: slice) -> Any:
-        values[:, columns] /= values[:, by] + 1e-3
+    def divide(self, values: Any, columns: list[int], by: cython.Py_ssize_t) -> Any:
+        cells: cython.float[:, ::1] = values
+        row: cython.Py_ssize_t
+        column: cython.Py_ssize_t
+        for column in columns:
+            for row in range(cells.shape[0]):
+                cells[row, column] /= cells[row, by] + 1e-3
         return values
 
     def linear(self, name: str, values: Any) -> Any:
-        """A stack of small products, because BLAS starts threads for a large one and they cost more than they save."""
+        """A few rows at a time, because BLAS starts threads for a large product and they cost more than they save."""
         weights = self.weights[name]
-        if len(values) <= _SLICE:
-            return values @ weights
-        result, whole = np.empty((len(values), weights.shape[1]), np.float32), len(values) - len(values) % _SLICE
-        stack = values[:whole].reshape(whole // _SLICE, _SLICE, -1)
-        np.matmul(stack, weights, out=result[:whole].reshape(len(stack), _SLICE, -1))
-        np.matmul(values[whole:], weights, out=result[whole:])
+        step: cython.Py_ssize_t = _SERIAL_PRODUCT // weights.size
+        if len(values) <= step:
+            return values.dot(weights)
+        result = np.empty((len(values), weights.shape[1]), np.float32)
+        for start in range(0, len(values), step):
+            values[start : start + step].dot(weights, result[start : start + step])
         return result
 
     def layer(self, name: str, values: Any, state: Any = None) -> Any:

@@ -15,8 +15,8 @@ from unhusk.select.model.links import UNIT, Links
 DECAY = cython.declare(cython.double, 0.8)
 """How much of a message is left after it has passed one block along the page."""
 
-MASSES = slice(0, 3 * UNIT, UNIT)
-PAGE_MASS = slice(3 * UNIT, 3 * UNIT + 1)
+MASSES = [0, UNIT, 2 * UNIT]
+PAGE_MASS = 3 * UNIT
 """In what `upward` gives, the columns MASSES over the column PAGE_MASS are shares of the page's predicted body."""
 
 
@@ -94,7 +94,8 @@ class Router:
         out: cython.Py_ssize_t = running + self.blocks
         slots: cython.Py_ssize_t = 6 + self.units
         self.begin(3 * self.blocks + self.groups * slots)
-        starts: cython.int[::1] = np.full(self.groups, self.blocks, np.intc)
+        starts: cython.int[::1] = np.empty(self.groups, np.intc)
+        starts[:] = self.blocks
         at: cython.Py_ssize_t
         unit: cython.Py_ssize_t
         group: cython.Py_ssize_t

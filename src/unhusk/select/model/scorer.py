@@ -29,7 +29,7 @@ class Scorer:
     def __call__(self, graph: Graph) -> tuple[NDArray[np.float64], list[float]]:
         """Each block's probability of being body, and the logits of the page's kinds."""
         tokens = self._rows.translate(graph.tokens)
-        output = network.run(self._ops, graph, tokens, np.ones(len(tokens), np.float32), self._rounds)
+        output = network.run(self._ops, graph, tokens, None, self._rounds)
         return network.probabilities(output.logits), (output.groups[0] @ self.weights["kind"]).tolist()
 
     def confidence(self, evidence: list[float]) -> float:
