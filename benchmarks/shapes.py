@@ -12,6 +12,7 @@ import sys
 import time
 
 STORY = "<h1>A title</h1><p>One sentence of a story that goes on for long enough to count, and then stops.</p>"
+SCRIPT = '<script type="application/ld+json">'
 
 SHAPES = {
     "nesting": lambda n: "<div>a " * n,
@@ -37,10 +38,8 @@ SHAPES = {
     "formulas": lambda n: STORY + "<p>" + "<math><mi>x</mi></math> \\(y\\) $" * n,
     "images": lambda n: STORY + "<img src=a.jpg width=600>" * n + STORY,
     "frames": lambda n: "<iframe/><p>a</p>" * n,
-    "deep JSON-LD": lambda n: '<script type="application/ld+json">' + '{"author":[' * n + "]}" * n + "</script>" + STORY,
-    "wide JSON-LD": lambda n: (
-        '<script type="application/ld+json">[' + '{"@type":"Article","author":"A B"},' * n + "0]</script>" + STORY
-    ),
+    "deep JSON-LD": lambda n: SCRIPT + '{"author":[' * n + "]}" * n + "</script>" + STORY,
+    "wide JSON-LD": lambda n: SCRIPT + "[" + '{"@type":"Article","author":"A B"},' * n + "0]</script>" + STORY,
 }  # fmt: skip
 
 
@@ -79,9 +78,8 @@ def main():
             print(f"| {shape} | failed: {runs[1].returncode} {runs[1].stderr[-200:]!r} |")
             continue
         (_, few, little), (size, seconds, memory) = (map(float, run.stdout.split()) for run in runs)
-        print(
-            f"| {shape} | {size:.1f} | {seconds:.2f} | {memory:.0f} | {seconds / few:.0f}× | {memory / max(little, 1):.0f}× |"
-        )
+        growth = f"{seconds / few:.0f}× | {memory / max(little, 1):.0f}×"
+        print(f"| {shape} | {size:.1f} | {seconds:.2f} | {memory:.0f} | {growth} |")
 
 
 if __name__ == "__main__":

@@ -52,6 +52,18 @@ def test_a_heading_after_the_body_is_not_part_of_it():
     assert kept("<p>" + "word " * 50 + "</p><h2>Most read</h2>", [1, 0.2]) == [0]
 
 
+def test_a_huge_page_is_scored_in_stretches(monkeypatch):
+    story = "".join(
+        f"<p>Paragraph {number} goes on for a while, as stories do, and stops.</p>" for number in range(300)
+    )
+    page = PAGE.replace("<h2>When", story + "<h2>When")
+    whole = unhusk.extract(page).text
+    for module in ("scorer", "windows"):
+        monkeypatch.setattr(f"unhusk.select.model.{module}.WINDOW", 120)
+    assert unhusk.extract(page).text == whole
+    assert whole.count("Paragraph ") == 300
+
+
 def test_keep_and_drop():
     text = unhusk.extract(PAGE, options=Options(keep="footer, table", drop="table, em")).text
     assert "All rights reserved" in text
@@ -73,16 +85,25 @@ def test_an_unknown_method():
 @pytest.mark.parametrize(
     ("html", "status"),
     [
-        ("<title>Just a moment...</title><h1>example.com</h1><p>Verifying you are human. This may take a while.", "blocked"),
-        ("<title>Access Denied</title><h1>Access Denied</h1>You don't have permission to access this server.", "blocked"),
+        (
+            "<title>Just a moment...</title><h1>example.com</h1><p>Verifying you are human. This may take a while.",
+            "blocked",
+        ),
+        (
+            "<title>Access Denied</title><h1>Access Denied</h1>You don't have permission to access this server.",
+            "blocked",
+        ),
         ("<title>安全验证</title><p>请完成下方验证后继续操作</p>", "blocked"),
-        ("<noscript>You need to enable JavaScript to run this app.</noscript><div id=root></div><script src=a.js></script>", "needs_javascript"),
+        (
+            "<noscript>Please enable JavaScript.</noscript><div id=root></div><script src=a.js></script>",
+            "needs_javascript",
+        ),
         ("<div id=app><p>Loading…</p></div><script src=a.js></script>", "needs_javascript"),
         ("<div id=root></div><footer>© 2026 Example</footer><script src=a.js></script>", "needs_javascript"),
         ("<title>Access denied to the harbour</title><p>The harbour road is closed today after a landslip.", "ok"),
         (PAGE.replace("The first sacks", "Verify you are human, said the miller. The first sacks"), "ok"),
     ],
-)  # fmt: skip
+)
 def test_status(html, status):
     document = unhusk.extract(html)
     assert document.status == status

@@ -155,7 +155,7 @@ def join(graphs: list[Graph]) -> Graph:
 
 
 def _tokens(examples: list[Example], graph: Graph, table: Table, rng: np.random.Generator):
-    """The graph's known tokens and their weights. Some tokens are hidden, and on some pages all class names or words."""
+    """The graph's known tokens and their weights. Some are hidden, and on some pages all class names or words."""
     shown = rng.random((len(examples), CHANNELS)) >= HIDDEN_CHANNELS
     pages = np.repeat(np.arange(len(examples)), [len(example.graph.tokens) for example in examples])
     channels = graph.tokens[:, 0] % CHANNELS

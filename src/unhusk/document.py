@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from unhusk.errors import UnhuskError
+from unhusk.fields import FIELDS, check_fields
 from unhusk.options import METHODS, Method, Options
 from unhusk.page.decode import decode
 from unhusk.page.model import Page
@@ -24,10 +25,6 @@ if TYPE_CHECKING:
 
 _DEFAULTS = Options()
 _JSON_LD = 'script[type="application/ld+json"]'
-FIELDS = (
-    *("url", "title", "authors", "date", "source", "site_name", "description", "language", "image", "next_page"),
-    *("status", "kind", "confidence", "template_fits", "text", "markdown", "html", "comments"),
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -188,10 +185,9 @@ class Document:
 
     def to_dict(self, fields: Iterable[str] = FIELDS) -> dict[str, Any]:
         """The named fields, by default all but `blocks`, as values that JSON can hold."""
-        record = {}
-        for name in fields:
-            if name not in FIELDS:
-                raise UnhuskError(f"a document has no field {name!r}; its fields are {', '.join(FIELDS)}")
+        record = dict.fromkeys(fields)
+        check_fields(record)
+        for name in record:
             match value := getattr(self, name):
                 case datetime.date():
                     value = value.isoformat()

@@ -9,6 +9,9 @@ _MODULES = {
     "warc": ("fastwarc",),
     "parquet": ("pyarrow",),
     "datatrove": ("datatrove", "fastwarc", "pyarrow"),
+    "server": ("fastapi", "uvicorn"),
+    "langchain": ("langchain_core",),
+    "llamaindex": ("llama_index",),
 }
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from unhusk.errors import UnhuskError
+from unhusk.fields import FIELDS, check_fields
 from unhusk.inputs.pages import Failure, Origin, RawPage
 from unhusk.options import METHODS, Method, Options
 
@@ -29,15 +30,10 @@ class Extraction:
         if self.method not in METHODS:
             raise UnhuskError(f"method must be one of {', '.join(METHODS)}, not {self.method!r}")
         if self.fields is not None:
-            from unhusk.document import FIELDS
-
-            if unknown := [name for name in self.fields if name not in FIELDS]:
-                raise UnhuskError(f"a document has no field {unknown[0]!r}; its fields are {', '.join(FIELDS)}")
+            check_fields(self.fields)
 
     def field_names(self) -> tuple[str, ...]:
         """The fields of a record, but for `origin`. `url` is always one of them."""
-        from unhusk.document import FIELDS
-
         return FIELDS if self.fields is None else tuple(dict.fromkeys(("url", *self.fields)))
 
     def document(self, page: RawPage) -> Document:

@@ -23,6 +23,7 @@ class Settings:
     Args:
         method: `auto` is the learned model, `blocks` the line-block method, `paths` a template alone.
         template: A file written by `unhusk learn`.
+        first_set_only: With `--method paths`, count a line as content only if its path is in the first set.
         favor: Lean toward less furniture (`precision`) or less lost text (`recall`).
         keep: CSS selectors of elements whose text is always body.
         drop: CSS selectors of elements to leave out.
@@ -32,6 +33,7 @@ class Settings:
 
     method: Method = "auto"
     template: Path | None = None
+    first_set_only: Annotated[bool, Parameter(negative=())] = False
     favor: Favor = "balance"
     keep: str | None = None
     drop: str | None = None
@@ -40,7 +42,14 @@ class Settings:
 
     def options(self) -> Options:
         """The flags that belong to `Options`."""
-        return Options(favor=self.favor, keep=self.keep, drop=self.drop, max_bytes=self.max_bytes, vectors=self.vectors)
+        return Options(
+            favor=self.favor,
+            keep=self.keep,
+            drop=self.drop,
+            max_bytes=self.max_bytes,
+            vectors=self.vectors,
+            first_set_only=self.first_set_only,
+        )
 
     def load_template(self) -> Template | None:
         """The template that `--template` names, if any."""

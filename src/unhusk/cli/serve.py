@@ -1,7 +1,6 @@
 """`unhusk serve`."""
 
 import os
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +10,7 @@ from cyclopts.validators import Number
 from unhusk.cli.flags import DEFAULT_SETTINGS
 from unhusk.cli.messages import say
 from unhusk.errors import UnhuskError
+from unhusk.extras import require
 from unhusk.options import Options
 
 if TYPE_CHECKING:
@@ -36,9 +36,7 @@ def serve(
         max_bytes: Refuse a page that is larger than this, before or after decompression.
         vectors: A word2vec file to rank titles with.
     """
-    for module in ("fastapi", "uvicorn"):
-        if find_spec(module) is None:
-            raise UnhuskError(f"this needs {module}: install unhusk with its extra, as unhusk[server]")
+    require("server")
     from unhusk.server.jobs import Settings
     from unhusk.server.run import run
 

@@ -4,14 +4,13 @@ import os
 from collections.abc import Iterator
 from typing import Unpack
 
-from unhusk.errors import UnhuskError
+from unhusk.extras import require
 from unhusk.integrations.loading import Inputs, Loading, Settings
 
-try:
-    from langchain_core.document_loaders import BaseLoader
-    from langchain_core.documents import Document
-except ModuleNotFoundError as error:
-    raise UnhuskError(f"this needs {error.name}: install unhusk with its extra, as unhusk[langchain]") from error
+require("langchain")
+
+from langchain_core.document_loaders import BaseLoader
+from langchain_core.documents import Document
 
 
 class UnhuskLoader(BaseLoader):

@@ -3,16 +3,15 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, Unpack
 
-from unhusk.errors import UnhuskError
+from unhusk.extras import require
 from unhusk.inputs.files import read_stream
 from unhusk.inputs.pages import Failure, Origin, RawPage
 from unhusk.integrations.loading import Inputs, Loading, Settings
 
-try:
-    from llama_index.core.readers.base import BaseReader
-    from llama_index.core.schema import Document
-except ModuleNotFoundError as error:
-    raise UnhuskError(f"this needs {error.name}: install unhusk with its extra, as unhusk[llamaindex]") from error
+require("llamaindex")
+
+from llama_index.core.readers.base import BaseReader
+from llama_index.core.schema import Document
 
 
 class UnhuskReader(BaseReader):

@@ -67,7 +67,8 @@ def _scan(sheet: str, hidden: set[str], showing: list[str]) -> None:
             at = sheet.find("*/", at)
             start = at = end if at < 0 else at + 2
         elif letter == ":" and brace and at > 3 and sheet[at - 2] in "y " and sheet[at - 3] in "aty":
-            if at - start < 40 and sheet[start : at - 1].strip() in ("display", "visibility"):
+            name = sheet[start : at - 1].strip() if at - start < 40 else ""
+            if name in ("display", "visibility"):
                 if not sheet[at : at + 10].lstrip().startswith(("none", "hidden")):
                     showing.append(sheet[selector:brace])
                 elif depth == 1:  # deeper rules are conditional: @media, @supports

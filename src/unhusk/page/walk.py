@@ -12,8 +12,8 @@ from unhusk.page.head import read_head
 from unhusk.page.hidden import is_revealed
 from unhusk.page.maths import formula
 from unhusk.page.menus import read_menu
-from unhusk.page.names import ClassReader
 from unhusk.page.model import Page
+from unhusk.page.names import ClassReader
 from unhusk.page.styles import Styles, inline_flags
 
 BLOCK = cython.declare(cython.int, roles.BLOCK)

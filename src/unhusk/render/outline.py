@@ -218,7 +218,7 @@ class Outliner:
         if len(chain) >= MAX_DEPTH:
             return place
         if tag in ("ul", "ol", "menu", "dir"):
-            if around in self.last_items and around.element == self.parents[element]:
+            if around is not None and around in self.last_items and around.element == self.parents[element]:
                 chain = self.last_items[around].chain  # a list directly in a list belongs to the item before it
             box = Box("ol" if tag == "ol" else "ul", element, chain)
         elif tag == "li":

@@ -15,15 +15,16 @@ _BLOCKED_LINE = re.compile(
     r"(?:just a moment|one more step|attention required|access (?:to this page has been )?denied|(?:403 )?forbidden"
     r"|security (?:check|verification)|human verification|robot (?:check|or human)|are you a (?:robot|human)|captcha"
     r"|(?:429 )?too many requests|request (?:rejected|blocked)|pardon our interruption|ddos-guard|zugriff verweigert"
-    r"|accès refusé|доступ запрещ[её]н|(?:百度)?安全验证|人机验证|访问验证|验证中心|访问被拒绝|环境异常)\W*",
+    r"|accès refusé|доступ запрещ[её]н"
+    r"|(?:百度)?安全验证|人机验证|访问验证|验证中心|访问被拒绝|环境异常)\W*",
     re.IGNORECASE,
 )
 _BLOCKED_PHRASE = re.compile(
     r"(?:verify|verifying|confirm|prove) (?:that )?you(?: a|['’])re (?:a |not a )?(?:human|robot|bot)"
     r"|checking (?:your browser|if the site connection)|unusual traffic from your|you(?: ha|['’])ve been blocked"
     r"|complete the (?:security check|captcha)|request unsuccessful\. incapsula|you don't have permission to access"
-    r"|kein roboter|n'êtes pas un robot|вы не робот|ロボットではありません|完成(?:安全|下方|下列)?验证|(?:拖动|按住).{0,4}滑块"
-    r"|访问(?:过于|太)频繁",
+    r"|kein roboter|n'êtes pas un robot|вы не робот"
+    r"|ロボットではありません|完成(?:安全|下方|下列)?验证|(?:拖动|按住).{0,4}滑块|访问(?:过于|太)频繁",
     re.IGNORECASE,
 )
 _WANTS_SCRIPT = re.compile(

@@ -8,7 +8,7 @@ from fastapi import FastAPI, HTTPException, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
 
-from unhusk.document import FIELDS
+from unhusk.fields import FIELDS
 from unhusk.server import schema
 from unhusk.server.home import home_page
 from unhusk.server.intake import SEND_THE_PAGE, Intake, Linger

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from unhusk import Document
-from unhusk.document import FIELDS
+from unhusk.fields import FIELDS
 from unhusk.options import Favor, Method
 from unhusk.server.jobs import Format
 

@@ -15,7 +15,7 @@ from contextlib import suppress
 from multiprocessing.process import BaseProcess
 
 from unhusk import UnhuskError
-from unhusk.document import FIELDS
+from unhusk.fields import FIELDS
 from unhusk.server.jobs import Answer, Job, Settings, answer
 
 _LENGTH = 8

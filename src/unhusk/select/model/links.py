@@ -43,14 +43,11 @@ def add_rows(targets: Any, sources: Any, ends: Any, weights: Any) -> None:
     out_of: cython.float[:, ::1] = sources
     rows: cython.int[:, ::1] = ends
     factors: cython.float[::1] | None = weights
-    row = cython.declare(cython.float[16])  # a copy tells the compiler that source and target do not overlap
     link: cython.Py_ssize_t
     column: cython.Py_ssize_t
     for link in range(rows.shape[0]):
         target: cython.Py_ssize_t = rows[link, 0]
         source: cython.Py_ssize_t = rows[link, 1]
         weight: cython.float = 1 if factors is None else factors[link]
-        for column in range(16):
-            row[column] = weight * out_of[source, column]
-        for column in range(16):
-            into[target, column] += row[column]
+        for column in range(into.shape[1]):
+            into[target, column] += weight * out_of[source, column]

@@ -17,7 +17,6 @@ from unhusk.select.model.links import UNIT, Links, add_rows
 from unhusk.select.model.outline import CHANNELS
 from unhusk.select.model.routes import MASSES, PAGE_MASS, Router
 
-
 _SERIAL_PRODUCT = 500_000
 """OpenBLAS gives each thread at least 262,144 multiplications, so it leaves a product of this many to one."""
 
@@ -61,7 +60,7 @@ class Operations:
         return result
 
     def layer(self, name: str, values: Any, state: Any = None) -> Any:
-        """The first output goes through a soft step from 0 to 1. The others go through ReLU and are added to `state`."""
+        """The first output is a soft step from 0 to 1. The others go through ReLU and are added to `state`."""
         result = self.linear(name, values)
         _activate(result, self.weights[name + ".bias"], state)
         return result
@@ -108,7 +107,7 @@ class Output(NamedTuple):
 
 
 def run(ops: Operations, graph: Graph, tokens: Any, weights: Any, rounds: int) -> Output:
-    """Score a graph's blocks. `tokens` pairs each bag with a row of the embedding table, which counts `weights` times."""
+    """Score a graph's blocks. `tokens` pairs bags with rows of the embedding table, each counted `weights` times."""
     count = len(graph.parents)
     embedded = ops.embed(tokens, weights, count + len(graph.above))
     blocks = ops.layer("blocks", ops.join(graph.blocks, embedded[:count]))

@@ -12,6 +12,7 @@ from unhusk.page.lookup import Table
 from unhusk.select.lexicon import DATA
 from unhusk.select.model import network
 from unhusk.select.model.graph import Graph
+from unhusk.select.model.windows import WINDOW, windows
 
 WEIGHTS = DATA / "model.npz"
 
@@ -28,6 +29,9 @@ class Scorer:
 
     def __call__(self, graph: Graph) -> tuple[NDArray[np.float64], list[float]]:
         """Each block's probability of being body, and the logits of the page's kinds."""
+        if len(graph.parents) > WINDOW:
+            scores, kinds = zip(*map(self, windows(graph)), strict=True)
+            return np.concatenate(scores), kinds[0]
         tokens = self._rows.translate(graph.tokens)
         output = network.run(self._ops, graph, tokens, None, self._rounds)
         return network.probabilities(output.logits), (output.groups[0] @ self.weights["kind"]).tolist()
