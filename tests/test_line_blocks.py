@@ -21,7 +21,8 @@ def text(*lines, **settings):
 
 
 def test_effective_length_leaves_out_links():
-    assert line_blocks.effective_lengths(read("<p>abc <a href=x>de</a></p><p><a>f</a></p>")).tolist() == [3, 0]
+    page = read("<p>abc <a href=x>de</a></p><p><a>f</a></p><p>中文ab</p>")
+    assert line_blocks.effective_lengths(page, Wording(page)).tolist() == [3, 0, 2 * line_blocks.WIDE_LETTERS + 2]
 
 
 def test_distance():

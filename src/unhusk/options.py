@@ -24,7 +24,7 @@ class LineBlocks:
     """α: the weight of the gravity factor."""
     beta: float = 1000.0
     """β: the weight of the relatedness factor."""
-    threshold: float = 3000.0
+    threshold: float = 2900.0
     """Both blocks of a pair are body when the pair's factors add up to more than this."""
 
     def __post_init__(self) -> None:

@@ -12,6 +12,9 @@ from unhusk.select.factors import gravity, relatedness
 from unhusk.select.selection import Selection
 from unhusk.select.wording import Vocabulary, Wording
 
+WIDE_LETTERS = 2
+"""Without this, one threshold could not serve both Chinese and English."""
+
 
 class Factors(NamedTuple):
     """The weighted factors of each pair of adjacent blocks of L lines."""
@@ -20,9 +23,11 @@ class Factors(NamedTuple):
     relatedness: NDArray[np.float64]
 
 
-def effective_lengths(page: Page) -> NDArray[np.float64]:
-    """Each line's characters, less those inside links."""
-    return np.subtract(page.sizes, page.link_sizes, dtype=np.float64)
+def effective_lengths(page: Page, wording: Wording) -> NDArray[np.float64]:
+    """Each line's characters, less those inside links. A Han or kana character counts as WIDE_LETTERS."""
+    sizes = np.array(page.sizes, np.float64)
+    wide = wording.words.counts[: len(page), words.Count.WIDE]
+    return (sizes - page.link_sizes) * (1 + (WIDE_LETTERS - 1) * wide / sizes)
 
 
 def distances(lengths: NDArray[np.float64], lines: int, theta: int) -> NDArray[np.intp]:
@@ -42,7 +47,7 @@ def distances(lengths: NDArray[np.float64], lines: int, theta: int) -> NDArray[n
 
 def factors(page: Page, wording: Wording, settings: LineBlocks) -> Factors:
     """Steps 1 to 7 of the method, for a page with at least one line."""
-    lengths = effective_lengths(page)
+    lengths = effective_lengths(page, wording)
     starts = np.arange(0, len(page), settings.lines)
     vocabulary = _segment(page, wording)
     return Factors(
@@ -51,13 +56,18 @@ def factors(page: Page, wording: Wording, settings: LineBlocks) -> Factors:
     )
 
 
+def strongest(pairs: NDArray[np.float64], lines: int, count: int) -> NDArray[np.float64]:
+    """For each of `count` lines, the larger body factor of the two pairs that its block is in."""
+    padded = np.concatenate(([0], pairs, [0]))
+    return np.maximum(padded[:-1], padded[1:]).repeat(lines)[:count]
+
+
 def select(page: Page, wording: Wording, settings: LineBlocks) -> Selection:
     """Score each line by its block's stronger pair, scaled so that the threshold falls at 0.5."""
     if len(page) <= settings.lines:  # one block has no pair: it is body if it has any text outside links
-        keep = np.full(len(page), effective_lengths(page).any())
+        keep = np.full(len(page), effective_lengths(page, wording).any())
         return Selection(keep.astype(np.float64), keep)
-    pairs = np.add(*factors(page, wording, settings))
-    best = np.maximum(np.append(pairs, 0), np.append(0, pairs))[np.arange(len(page)) // settings.lines]
+    best = strongest(np.add(*factors(page, wording, settings)), settings.lines, len(page))
     return Selection(best / (best + settings.threshold), best > settings.threshold)
 
 
