@@ -28,7 +28,8 @@ _BLOCKED_PHRASE = re.compile(
     re.IGNORECASE,
 )
 _WANTS_SCRIPT = re.compile(
-    r"(?:enable|turn on|activate|requires?|needs?|without|aktivieren sie|activer|activa|включите) (?:the |le )?javascript"
+    r"(?:enable|turn on|activate|requires?|needs?|without|aktivieren sie|activer|activa|включите)"
+    r" (?:the |le )?javascript"
     r"|javascript (?:is |must be |appears to be |seems to be )?(?:required|disabled|enabled|not available|turned off)"
     r"|(?:启用|开启|打开|支持|啟用) ?javascript|javascript ?(?:を有効|aktivier)",
     re.IGNORECASE,
