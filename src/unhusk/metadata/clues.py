@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 import cython
-import numpy as np
 
 from unhusk.metadata.cues import CUES, MONTHS
 from unhusk.metadata.linked import Linked
 from unhusk.metadata.marked import Marked, find_marked
 from unhusk.metadata.markup import Markup
-from unhusk.page.lookup import Table, number
+from unhusk.page.lookup import Table
 from unhusk.page.model import Page
-from unhusk.page.words import Count, scan_texts
+from unhusk.page.words import Count
 from unhusk.select.body import Body
+from unhusk.select.lexicon import word_table
 
 EDGE = "\0"
 """Stands in a line where an element starts or ends."""
@@ -43,11 +43,7 @@ class Hints:
 
 @cache
 def _cue_table() -> Table:
-    words = scan_texts([" ".join(sorted(CUES["author"] | CUES["by"])), " ".join(MONTHS)], segmented=True)
-    numbers, hashes = number(words.hashes)
-    bits = np.zeros(len(hashes), np.intc)
-    np.bitwise_or.at(bits, numbers, np.repeat([BYLINE, MONTH], np.diff(words.offsets)))
-    return Table(hashes, bits)
+    return word_table([" ".join(sorted(CUES["author"] | CUES["by"])), " ".join(MONTHS)], [BYLINE, MONTH])
 
 
 class Line:

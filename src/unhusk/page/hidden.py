@@ -1,15 +1,47 @@
 """Which hidden containers a reader gets to see after all."""
 
 import re
+from itertools import accumulate, compress
 
+import cython
 from turbohtml import Element
+
+from unhusk.page.model import Page
 
 _COLLAPSED = re.compile(r"tab(?!l|oo)|accord|collaps|answer|faq|toggle|spoiler|expand|read-?_?more|full-?_?text|panel")
 _OVERLAY = re.compile(r"modal|dialog|pop-?up|cookie|consent|overlay|menu|login|privacy")
 _BODY = re.compile(r"content|article|story|post|entry|main|body|page|app|root|wrap")
 
 
-def is_revealed(node: Element, share: float, size: int) -> bool:
+def drop_hidden(page: Page, containers: list[tuple[int, int, int, int, int]]) -> None:
+    """Remove the blocks and pictures of the containers that stay hidden, before the elements' ranges are worked out.
+
+    Each container is given as its element, its first and end block, and its first and end picture.
+    """
+    sizes: list[int] = page.sizes
+    link_sizes: list[int] = page.link_sizes
+    before: list[int] = [0]
+    block: cython.Py_ssize_t
+    for block in range(len(sizes)):
+        before.append(before[block] + sizes[block] - link_sizes[block])
+    blocks, pictures = bytearray(b"\1") * len(sizes), bytearray(b"\1") * len(page.pictures)
+    for element, first, end, first_picture, end_picture in containers:
+        size = before[end] - before[first]
+        if not size or not _is_revealed(page.nodes[element], size / before[-1], size):
+            blocks[first:end] = bytes(end - first)
+            pictures[first_picture:end_picture] = bytes(end_picture - first_picture)
+    if 0 in pictures:
+        page.pictures[:] = compress(page.pictures, pictures)
+        page.picture_blocks[:] = compress(page.picture_blocks, pictures)
+    if 0 in blocks:
+        renumbered = [0, *accumulate(blocks)]
+        page.picture_blocks[:] = [renumbered[later] for later in page.picture_blocks]
+        counts = (sizes, link_sizes, page.link_counts, page.breaks)
+        for column in (page.starts, page.stops, page.boxes, page.owners, *counts):
+            column[:] = compress(column, blocks)
+
+
+def _is_revealed(node: Element, share: float, size: int) -> bool:
     """Whether a hidden container is a collapsed panel, or a body that the page's script reveals.
 
     `size` is the length of its text outside links, and `share` is that length as a part of the whole page's.

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate, compress
 
 import turbohtml
 from turbohtml import Element, Text
@@ -115,15 +114,3 @@ class Page:
     def blocks_in(self, element: int) -> range:
         """The blocks that lie wholly inside an element."""
         return range(self.first_block[element], self.end_block[element])
-
-    def retain(self, blocks: bytearray, pictures: bytearray) -> None:
-        """Remove the blocks and pictures whose byte is 0. The walk does this before it works out the ranges."""
-        if 0 in pictures:
-            self.pictures[:] = compress(self.pictures, pictures)
-            self.picture_blocks[:] = compress(self.picture_blocks, pictures)
-        if 0 in blocks:
-            renumbered = [0, *accumulate(blocks)]
-            self.picture_blocks[:] = [renumbered[block] for block in self.picture_blocks]
-            sizes = (self.sizes, self.link_sizes, self.link_counts, self.breaks)
-            for column in (self.starts, self.stops, self.boxes, self.owners, *sizes):
-                column[:] = compress(column, blocks)

@@ -9,11 +9,12 @@ from turbohtml import DocumentFragment, Element, Text
 
 from unhusk.page import roles
 from unhusk.page.head import read_head
-from unhusk.page.hidden import is_revealed
+from unhusk.page.hidden import drop_hidden
 from unhusk.page.maths import formula
 from unhusk.page.menus import read_menu
 from unhusk.page.model import Page
 from unhusk.page.names import ClassReader
+from unhusk.page.ranges import find_ranges
 from unhusk.page.styles import Styles, inline_flags
 
 BLOCK = cython.declare(cython.int, roles.BLOCK)
@@ -53,8 +54,9 @@ def flatten(tree: turbohtml.Document, url: str | None = None, drop: str | None =
     page = Page(tree, url)
     walker: Walker = Walker(page, drop, keep)
     walker.walk(iter(tree))
-    walker.drop_hidden()
-    _find_ranges(page)
+    if walker.hidden_ranges:
+        drop_hidden(page, walker.hidden_ranges)
+    find_ranges(page)
     return page
 
 
@@ -401,50 +403,3 @@ class Walker:
                     picture_blocks.append(len(self.starts))
         self.has_image = False
         self.start = stop
-
-    @cython.cfunc
-    def drop_hidden(self) -> None:
-        """Remove the blocks and pictures of the hidden containers that stay hidden."""
-        if not self.hidden_ranges:
-            return
-        page = self.page
-        count: cython.Py_ssize_t = len(self.starts)
-        block: cython.Py_ssize_t
-        total: cython.Py_ssize_t = 0
-        before: list[int] = [0]
-        for block in range(count):
-            total += cython.cast(cython.Py_ssize_t, self.sizes[block]) - cython.cast(
-                cython.Py_ssize_t, self.link_sizes[block]
-            )
-            before.append(total)
-        blocks, pictures = bytearray(b"\1") * count, bytearray(b"\1") * len(page.pictures)
-        for element, first, end, first_picture, end_picture in self.hidden_ranges:
-            size = before[end] - before[first]
-            if not size or not is_revealed(self.nodes[element], size / total, size):
-                blocks[first:end] = bytes(end - first)
-                pictures[first_picture:end_picture] = bytes(end_picture - first_picture)
-        page.retain(blocks, pictures)
-
-
-@cython.cfunc
-def _find_ranges(page: Any) -> None:
-    parents: list[int] = page.parents
-    owners: list[int] = page.owners
-    first: list[int] = [0] * len(parents)
-    end: list[int] = [0] * len(parents)
-    block: cython.Py_ssize_t
-    element: cython.Py_ssize_t
-    parent: cython.Py_ssize_t
-    for block in range(len(owners)):
-        element = owners[block]
-        if not end[element]:
-            first[element] = block
-        end[element] = block + 1
-    for element in range(len(parents) - 1, 0, -1):
-        if end[element]:
-            parent = parents[element]
-            if not end[parent] or first[element] < first[parent]:
-                first[parent] = first[element]
-            if end[element] > end[parent]:
-                end[parent] = end[element]
-    page.first_block, page.end_block = first, end
