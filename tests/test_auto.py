@@ -77,6 +77,13 @@ def test_bad_options(bad):
         Options(**bad)
 
 
+def test_to_dict_takes_one_field_or_several():
+    document = unhusk.extract(PAGE)
+    assert document.to_dict("date") == document.to_dict(["date"]) == {"date": "2026-03-14"}
+    with pytest.raises(unhusk.UnhuskError, match="no field 'body'"):
+        document.to_dict(["body"])
+
+
 def test_an_unknown_method():
     with pytest.raises(unhusk.UnhuskError, match="auto, blocks, paths"):
         unhusk.extract(PAGE, method="best")

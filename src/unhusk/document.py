@@ -185,7 +185,7 @@ class Document:
 
     def to_dict(self, fields: Iterable[str] = FIELDS) -> dict[str, Any]:
         """The named fields, by default all but `blocks`, as values that JSON can hold."""
-        record = dict.fromkeys(fields)
+        record = dict.fromkeys([fields] if isinstance(fields, str) else fields)
         check_fields(record)
         for name in record:
             match value := getattr(self, name):

@@ -25,7 +25,7 @@ def join(first: Document, rest: list[Document]) -> Document:
     """One document for a paged article, with the first part's metadata."""
     parts = [first, *rest]
     values: dict[str, Any] = {"next_page": None}
-    for name, gap in {"text": "\n", "markdown": "\n\n", "html": "\n", "comments": "\n"}.items():
+    for name, gap in {"text": "\n\n", "markdown": "\n\n", "html": "\n", "comments": "\n\n"}.items():
         values[name] = gap.join(dict.fromkeys(body for part in parts if (body := getattr(part, name).rstrip("\n"))))
     if values["text"]:
         values["status"] = "ok"

@@ -71,7 +71,7 @@ class Fetching:
 
     Args:
         follow: Fetch the later parts of a paged article too, and join them.
-        timeout: Seconds for one request, from connecting to the last byte.
+        timeout: Seconds for one request, from looking up the name to the last byte.
         retries: Further tries after a lost connection or a passing HTTP error.
         user_agent: The `User-Agent` header.
     """
