@@ -12,8 +12,10 @@ _NAME = re.compile(r"[.#][\w-]+")
 
 def inline_flags(style: str) -> int:
     """The flags that a `style` attribute sets. Its last `display` declaration wins."""
-    flags = 0
-    for declaration in style.lower().split(";"):
+    flags, style = 0, style.lower()
+    if "display" not in style and "visibility" not in style:
+        return flags
+    for declaration in style.split(";"):
         name, _, value = declaration.partition(":")
         name, value = name.strip(), value.lstrip()
         if name == "visibility" and value.startswith(("hidden", "collapse")):

@@ -34,8 +34,6 @@ MENU = cython.declare(cython.int, roles.MENU)
 COMMENTS = cython.declare(cython.int, roles.COMMENTS)
 TAGS = cython.declare(dict, roles.TAGS)
 
-# Asking each element for these attributes costs several times what one query does.
-_UNUSUAL = "[id],[role],[itemprop],[hidden],[style*=display i],[style*=visibility i],div[style*=monospace]"
 _attr = cython.declare(object, Element.attr)
 
 
@@ -87,7 +85,8 @@ class Walker:
     styles: Any
     hidden_ids: set[str]
     class_reader: Any
-    unusual: set[Element]
+    mark: str | None
+    """Of the element being entered: see `Page.marks`."""
     wanted: str | None
     dropped: set[Element]
     name_indexes: dict[str, int]
@@ -128,7 +127,6 @@ class Walker:
         tree = page.tree
         self.styles = Styles(read_head(page))
         self.hidden_ids, self.class_reader = self.styles.ids, ClassReader(self.styles).flags
-        self.unusual = set(tree.select(_UNUSUAL))
         self.wanted = keep
         self.dropped = set(tree.select(drop)) if drop else set()
         self.name_indexes, self.name_flags = {"": 0}, [0]
@@ -179,22 +177,18 @@ class Walker:
             return False
 
         name: object = 0
-        if value := _attr(node, "class"):
+        value = None
+        self.mark = None
+        attributes = node.attrs
+        others: cython.Py_ssize_t = len(attributes)
+        if others and (value := _attr(node, "class")):
             name = self.name_indexes.get(value)
             if name is None:
                 name = self.add_name(value)
             flags |= self.name_flags[name]  # type: ignore[call-overload]
-        mark = None
-        if node in self.unusual:
-            if mark := _attr(node, "id"):
-                if mark in self.hidden_ids and self.styles.stays_hidden("#" + mark):
-                    flags |= HIDDEN
-                if flags & BLOCK:
-                    flags |= self.class_reader(mark) & (MENU | COMMENTS)
-            flags = self.read_visibility(node, flags)
-            for label in (_attr(node, "role"), _attr(node, "itemprop")):
-                if label:
-                    mark = f"{mark} {label}" if mark else label
+            others -= 1
+        if others > 1 or (others and (tag != "a" or "href" not in attributes)):
+            flags = self.read_attributes(node, attributes, flags)
         if flags & (SKIP | HIDDEN) and (flags & SKIP or not flags & CONTAINER or self.open_code):
             return False
         if self.open_code:
@@ -229,8 +223,8 @@ class Walker:
         self.parents.append(self.path[-1])
         self.flags.append(flags)
         self.classes.append(name)  # type: ignore[arg-type]
-        if mark:
-            self.marks[number] = mark  # type: ignore[index]
+        if self.mark:
+            self.marks[number] = self.mark  # type: ignore[index]
         self.path.append(number)  # type: ignore[arg-type]
         if flags & BLOCK and not self.open_code:
             self.open_boxes.append(number)  # type: ignore[arg-type]
@@ -317,11 +311,34 @@ class Walker:
         return index
 
     @cython.cfunc
-    def read_visibility(self, node: Any, flags: cython.int) -> cython.int:
-        if _attr(node, "hidden") is not None:
+    def read_attributes(self, node: Any, attributes: Any, flags: cython.int) -> cython.int:
+        """Set `mark`, and return the flags as the element's id and visibility leave them."""
+        identity = role = item = style = None
+        hidden: cython.bint = False
+        key: str
+        for key in attributes:
+            if key == "id":
+                identity = _attr(node, key)
+            elif key == "style":
+                style = _attr(node, key)
+            elif key == "role":
+                role = _attr(node, key)
+            elif key == "itemprop":
+                item = _attr(node, key)
+            elif key == "hidden":
+                hidden = True
+        self.mark = " ".join([label for label in (identity, role, item) if label]) if role or item else identity
+        if identity:
+            if identity in self.hidden_ids and self.styles.stays_hidden("#" + identity):
+                flags |= HIDDEN
+            if flags & BLOCK:
+                flags |= self.class_reader(identity) & (MENU | COMMENTS)
+        if hidden:
             return flags | HIDDEN
-        if not (style := _attr(node, "style")):
-            return flags
+        return self.read_style(style, flags) if style else flags
+
+    @cython.cfunc
+    def read_style(self, style: str, flags: cython.int) -> cython.int:
         if flags & BLOCK and "monospace" in style and roles.KEEPS_SPACE.search(style):
             flags |= PRE
         inline: cython.int = inline_flags(style)
