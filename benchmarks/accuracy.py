@@ -23,7 +23,7 @@ from unhusk.select import auto
 from unhusk.select.body import find_body
 from unhusk.select.model.scorer import Scorer
 
-FLOORS = {"auto": {"daniel": 0.915, "daniel-zh": 0.96}, "blocks": {"daniel": 0.84, "daniel-zh": 0.85}}
+FLOORS = {"auto": {"daniel": 0.932, "daniel-zh": 0.968}, "blocks": {"daniel": 0.848, "daniel-zh": 0.877}}
 """What `--check` demands: today's figures, less 0.003."""
 RESULTS = Path("build/accuracy.json")
 

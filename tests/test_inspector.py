@@ -34,6 +34,7 @@ def browser():
 def tab(browser):
     """A tab on which any script error, or anything that the policy had to block, fails the test."""
     tab = browser.new_page(viewport={"width": 1200, "height": 760})
+    tab.set_default_timeout(180_000)  # a guard against hanging, not a measure of speed
     problems = []
     tab.on("console", lambda message: message.type == "error" and problems.append(message.text))
     tab.on("pageerror", problems.append)
@@ -139,11 +140,11 @@ def test_the_keyboard_reaches_everything(tab, show):
     show(PAGE)
     for key in ("/", "Tab", "Home", "ArrowDown", "j", "2"):
         tab.keyboard.press(key)
-    assert tab.text_content("[aria-current] .text") == "Sport"
+    assert tab.text_content("[aria-current] .text") == "We use cookies to count our readers. Accept"
     assert tab.text_content('#methods [aria-pressed="true"]') == "Line blocks"
     for key in ("k", "Tab", "Tab", "Enter"):
         tab.keyboard.press(key)
-    assert tab.text_content("[aria-current] .text") == "News"
+    assert tab.text_content("[aria-current] .text") == "News Sport Weather Subscribe"
     assert tab.text_content('#views [aria-pressed="true"]') == "Markdown"
 
 

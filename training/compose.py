@@ -116,6 +116,13 @@ class Composer:
         self.body.add(" ".join(text.split()))
         return escape(text)
 
+    def _linked(self, text: str, share: float) -> str:
+        """A line with about this share of it in short links."""
+        self._own(text)
+        step = 3 if len(text.encode()) > 2 * len(text) else 9
+        pieces = [escape(text[start : start + step]) for start in range(0, len(text), step)]
+        return pieces[0] + "".join(f"<a>{piece}</a>" if self.rng.random() < share else piece for piece in pieces[1:])
+
     def _paragraphs(self, count: int) -> list[str]:
         """Consecutive lines, some cut down to a sentence or two."""
         pool = [line for line in self.lines.body if len(line.encode()) > 40] or self.lines.body
@@ -151,11 +158,15 @@ class Composer:
             ("<p>{}</p>",) * 5 + ("{}<br><br>", "{}<br>", "<div>{}</div>", "<section><p><span>{}</span></p></section>")
         )
         short = "<section><span>{}</span></section>" if "section" in each else each
-        parts = [each.format(self._own(line)) for line in self._paragraphs(rng.choice((2, 3, 3, 4, 5, 8)))]
+        linked = rng.choice((0, 0, 0, 0.15, 0.5))
+        parts = [each.format(self._linked(line, linked)) for line in self._paragraphs(rng.choice((2, 3, 3, 4, 5, 8)))]
         for _ in range(rng.choice((0, 0, 1, 2))):
             parts.insert(rng.randint(1, len(parts)), self._inset())
+        heading = "<h3>{}</h3>"
+        if rng.random() < (0.5 if linked else 0.05):  # as in a wiki
+            heading = f"<div>{heading}<a>{self._pick(self.lines.links).replace('{', '').replace('}', '')}</a></div>"
         for _ in range(rng.choice((0, 0, 1, 2))):
-            parts.insert(rng.randint(1, max(len(parts) - 1, 1)), f"<h3>{self._fragment()}</h3>")
+            parts.insert(rng.randint(1, max(len(parts) - 1, 1)), heading.format(self._fragment()))
         if rng.random() < (0.6 if "section" in each or "br" in each else 0.1):
             verse = [short.format(self._fragment()) for _ in range(rng.randint(1, 3))]
             at = rng.choice((0, len(parts)))

@@ -17,7 +17,7 @@ type Arrays = dict[str, np.ndarray]
 TEACHER = Recipe(width=64, rounds=3, epochs=9, rate=6e-3, f1_weight=2)
 TEACHERS = 2
 """For each fold."""
-STUDENT = Recipe(width=32, rounds=2, epochs=24, rate=8e-3, f1_weight=1)
+STUDENT = Recipe(width=32, rounds=2, epochs=22, rate=8e-3, f1_weight=1)
 TRUST = 0.7
 """The teachers' part in a known label."""
 
@@ -31,6 +31,8 @@ def relabel(sources: list[Source], teachers: list[Arrays]) -> list[Source]:
     scorers = [Scorer(arrays) for arrays in teachers]
 
     def blended(source: Source, index: int, example: Example) -> Example:
+        if example.exact:
+            return example
         panel = scorers[index % (step := max(len(scorers) // 3, 1)) :: step][:3] if index else scorers
         opinion = np.mean([scorer(example.graph)[0] for scorer in panel], axis=0)
         # A snippet is a reliable label, and one from a text that aligns badly is none.

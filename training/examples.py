@@ -30,6 +30,8 @@ class Example:
     """For each block, the share of it that is body; NaN if unknown."""
     whole: bool
     """Whether the labels cover the page, as opposed to a few snippets."""
+    exact: bool = False
+    """Whether the labels are known by construction."""
 
 
 @dataclass(slots=True)
@@ -38,8 +40,6 @@ class Source:
 
     record: Labelled
     examples: list[Example]
-    texts: list[str]
-    headline: int
     usable: bool
     """False if the labelled text aligns too badly to train on."""
     lines: Lines | None = None
@@ -104,7 +104,7 @@ def _source(record: Labelled) -> Source:
     page = read(record["html"])
     texts = [page.text(block) for block in range(len(page))]
     if not texts:
-        return Source(record, [], texts, -1, False)
+        return Source(record, [], False)
     wording = Wording(page)
     graph, whole = graph_of(page, wording), "text" in record
     if whole:
@@ -119,7 +119,7 @@ def _source(record: Labelled) -> Source:
         _forgive_truncation(shares, graph)
     counts = wording.words.counts.sum(axis=0)
     lines, wide = lines_of(page, wording, shares), counts[Count.WIDE] > 0.4 * counts[Count.WORDS]
-    return Source(record, [Example(graph, shares, whole)], texts, wording.headline, bool(usable), lines, bool(wide))
+    return Source(record, [Example(graph, shares, whole)], bool(usable), lines, bool(wide))
 
 
 def _forgive_truncation(shares: NDArray[np.float32], graph: Graph) -> None:
@@ -170,8 +170,10 @@ def _composed(source: Source, peers: list[Source], rng: random.Random) -> Exampl
     composer = Composer(lines, rng)
     page = read(composer.page(source.record["kind"] == "forum"))
     wording = Wording(page)
-    labels = np.array([not page.link_sizes[b] and page.text(b) in composer.body for b in range(len(page))], np.float32)
-    return Example(graph_of(page, wording), labels, True) if labels.any() else None
+    labels = np.array(
+        [page.link_sizes[b] < page.sizes[b] and page.text(b) in composer.body for b in range(len(page))], np.float32
+    )
+    return Example(graph_of(page, wording), labels, True, exact=True) if labels.any() else None
 
 
 def prepare(records: list[Labelled], seed: int) -> list[Source]:

@@ -195,7 +195,7 @@ def _loss(
     whole = torch.tensor([example.whole for example in examples])
     loss = loss + recipe.f1_weight * ((1 - 2 * sums[:, 0] / (sums[:, 1] + 1e-3)) * whole).sum()
     tops = np.flatnonzero(graph.above == np.arange(len(graph.above)))
-    loss = loss + 0.1 * functional.cross_entropy(
+    loss = loss + 0.15 * functional.cross_entropy(
         ops.linear("kind", output.groups[tops]), torch.tensor(kinds), reduction="sum"
     )
     return loss / len(examples)
@@ -225,7 +225,10 @@ def fit(sources: list[Source], recipe: Recipe) -> dict[str, np.ndarray]:
     # The embeddings come first. They overfit soonest, so they learn at half the rate.
     groups = [{"params": parameters[1:]}, {"params": parameters[:1], "weight_decay": 0.2}]
     optimiser = torch.optim.AdamW(groups, recipe.rate, (0.9, 0.99), weight_decay=0.1, fused=True)
-    turns = np.repeat(np.arange(len(sources)), [2 if source.wide else 1 for source in sources])
+    # The corpus is short of Chinese pages and of forums, so they come round twice.
+    turns = np.repeat(
+        np.arange(len(sources)), [2 if source.wide or source.record["kind"] == "forum" else 1 for source in sources]
+    )
     order = np.concatenate([rng.permutation(turns) for _ in range(recipe.epochs)])
     steps = math.ceil(len(order) / BATCH)
     for step in range(steps):

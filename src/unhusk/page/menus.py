@@ -18,7 +18,7 @@ def read_menu(node: Any, tag: str) -> tuple[str, int] | None:
     if node.select_one(_CONTENT) is not None:
         return None
     links: list[Any] = list(node.iter_elements("a"))
-    if len(links) < (3 if declared else 8):
+    if len(links) < (3 if declared else 6):
         return None
     labels: list[str] = [link.text.strip() for link in links]
     for label in labels:

@@ -48,7 +48,7 @@ def _sift(value: str, sieve: bytearray, mark: cython.bint) -> cython.bint:
 
 
 _KNOWN = bytearray(SLOTS)
-_sift(" ".join(roles.CLASSES), _KNOWN, True)
+_sift(" ".join([*roles.CLASSES, *roles.HIDING]), _KNOWN, True)
 
 
 @cython.final
@@ -70,6 +70,7 @@ class ClassReader:
         if _sift(value, self.sieve, False):
             for word in value.split():
                 flags |= roles.CLASSES.get(word, 0)
-                if word in self.styles.classes and self.styles.stays_hidden("." + word):
+                by_rule = word in self.styles.classes and self.styles.stays_hidden("." + word)
+                if by_rule or (word in roles.HIDING and not roles.RESPONSIVE.search(value)):
                     flags |= HIDDEN
         return flags

@@ -59,7 +59,7 @@ TAGS = _table(
     (BLOCK | HEADING, "h1 h2 h3 h4 h5 h6"),
     (BLOCK | PRE, "pre xmp listing plaintext"),
     (BLOCK | CHECK, "dialog"),
-    (MENU, "nav footer"),
+    (MENU, "nav header footer"),
     (BLOCK | CONTAINER | HIDDEN | CHECK, "noscript"),
     (CHECK, "script template"),
     (SKIP, "head title meta link base style svg iframe object embed canvas video audio source track map"),
@@ -95,6 +95,10 @@ CLASSES = _table(
 
 KEEPS_SPACE = re.compile(r"white-space: ?pre(?!-line)")
 """With a monospaced font, this style marks code that was pasted from an editor."""
+
+# Frameworks hide an element with one of these, unless another class shows it at some width or in some state.
+HIDING = frozenset(("hidden", "d-none", "is-hidden"))
+RESPONSIVE = re.compile(r":(?:block|flex|grid|inline|table|contents)|\bd-(?:sm|md|lg|x+l)-|visible|show")
 
 CODE_CHROME_CLASS = re.compile(
     r"(?:^|[\s_-])(?:gutter|line-?num(?:ber(?:s|ing)?)?|linenos?|copy|clipboard|toolbar)(?:$|[\s_-])"

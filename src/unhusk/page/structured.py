@@ -8,6 +8,7 @@ from unhusk.page.model import Page
 
 # Pages wrap the JSON in comments or CDATA, and leave line breaks in its strings, which `tree.json_ld()` rejects.
 _START = re.compile(r"\{|\[\s*+[{\[]")
+_TYPE = re.compile(r'@type"\s*+:[\s[]*+"(\w++)')
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -17,10 +18,7 @@ def json_ld_items(page: Page) -> list[dict[str, Any]]:
     Values are as the page gives them: any may be of any type, and a string may hold a lone surrogate.
     """
     items = []
-    for script in page.tree.iter_elements("script"):
-        if "ld+json" not in (script.attr("type") or "").lower():
-            continue
-        text = script.text
+    for text in page.json_ld:
         if not (start := _START.search(text)):
             continue
         try:
@@ -36,6 +34,11 @@ def json_ld_items(page: Page) -> list[dict[str, Any]]:
                     items.append(value)
                 waiting.append(value.get("@graph"))
     return items
+
+
+def declared_types(page: Page) -> list[str]:
+    """Every `@type` near the start of the page's JSON-LD, found without parsing it."""
+    return [name for text in page.json_ld[:8] for name in _TYPE.findall(text, 0, 6000)]
 
 
 def types_of(item: dict[str, Any]) -> str:

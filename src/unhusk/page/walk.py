@@ -224,7 +224,7 @@ class Walker:
         self.flags.append(flags)
         self.classes.append(name)  # type: ignore[arg-type]
         if self.mark:
-            self.marks[number] = self.mark  # type: ignore[index]
+            self.marks[number] = self.mark
         self.path.append(number)  # type: ignore[arg-type]
         if flags & BLOCK and not self.open_code:
             self.open_boxes.append(number)  # type: ignore[arg-type]

@@ -53,7 +53,7 @@ def find_body(page: Page, method: Method, options: Options, select: Select = cho
         return Body(page, wording, selection, selection.keep.nonzero()[0].tolist())
     kept = selection.keep.nonzero()[0].tolist()
     embedded = embedded_body(page, wording, kept) if method == "auto" and not options.drop else None
-    status = "ok" if embedded else status_of(page, kept)
+    status = "ok" if embedded else status_of(page, kept, len(kept) < 4 and bool((selection.scores[kept] < 0.5).all()))
     if status == "ok" and not embedded:
         return Body(page, wording, selection, kept)
     selection.keep[:] = False

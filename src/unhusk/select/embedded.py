@@ -17,6 +17,8 @@ _MARKUP = re.compile(r"</p>|<br\b|</div>")
 
 def embedded_body(page: Page, wording: Wording, kept: list[int]) -> tuple[Page, Wording] | None:
     """The `articleBody` as a page of its own, if it is much longer than `kept` and much of it is not on the page."""
+    if not any("articleBody" in text for text in page.json_ld):
+        return None
     size = sum([page.sizes[block] for block in kept])
     if size > _LONG:
         return None

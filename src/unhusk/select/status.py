@@ -39,8 +39,8 @@ _MOUNT_POINT = "#root, #app, #__next, #__nuxt, #___gatsby, #react-root, #svelte,
 _TITLE_PARTS = re.compile(r"\s[|–—-]\s|[|_]")
 
 
-def status_of(page: Page, kept: list[int]) -> Status:
-    """Why `kept` is not worth returning, or `ok`."""
+def status_of(page: Page, kept: list[int], doubted: bool) -> Status:
+    """Why `kept` is not worth returning, or `ok`. `doubted` says that no block scored well."""
     if sum(page.sizes) - sum(page.link_sizes) > _SHORT:
         return "ok" if kept else "empty"
     lines = {block: page.text(block) for block in range(len(page)) if page.sizes[block] > page.link_sizes[block]}
@@ -56,7 +56,7 @@ def status_of(page: Page, kept: list[int]) -> Status:
         if _LOADING.fullmatch(line) or (len(line) < 200 and _WANTS_SCRIPT.search(line))
     }
     rest = sum(len(page.text(block).encode()) for block in kept if block not in notices)
-    if rest < 80 and (notices or _is_shell(page, bool(rest))):
+    if rest < 80 and (notices or _is_shell(page, bool(rest) and not doubted)):
         return "needs_javascript"
     return "ok" if kept else "empty"
 
@@ -66,4 +66,8 @@ def _is_shell(page: Page, has_text: bool) -> bool:
         return False
     if not len(page) or any(not node.text.strip() for node in page.tree.select(_MOUNT_POINT)[:10]):
         return True
-    return not has_text and any(_WANTS_SCRIPT.search(node.text) for node in page.tree.select("noscript")[:10])
+    if has_text:
+        return False
+    notices = page.tree.select("noscript")[:10]
+    is_bare = len(page) < 20 and len(page.tree.select("script")) > 5
+    return is_bare or any(_WANTS_SCRIPT.search(node.text) for node in notices)

@@ -96,7 +96,8 @@ def _headline(page: Page, shares: NDArray[np.float32]) -> cython.Py_ssize_t:
             box = parents[box]
         inside: cython.double = overlap[block, IN_TITLE]
         top: cython.bint = tags[box] == "h1"
-        if (inside < 0.7 and not top) or sizes[block] > 250:
+        # A long line that is no heading is a short post, which the title merely quotes.
+        if (inside < 0.7 and not top) or sizes[block] > (250 if top or flags[box] & HEADING else 110):
             continue
         score: cython.double = inside * inside * (0.15 + 0.85 * overlap[block, OF_TITLE])
         if top:

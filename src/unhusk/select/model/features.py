@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from unhusk.page import roles
 from unhusk.page.lookup import number
 from unhusk.page.model import Page
+from unhusk.page.structured import declared_types
 from unhusk.page.words import Count
 from unhusk.select import lexicon
 from unhusk.select.factors import gravity, relatedness
@@ -17,7 +18,7 @@ from unhusk.select.model.outline import Outline
 from unhusk.select.wording import Wording
 
 BLOCK_FEATURES = 80
-GROUP_FEATURES = 32
+GROUP_FEATURES = 37
 
 WORDS = cython.declare(cython.int, Count.WORDS)
 WIDE = cython.declare(cython.int, Count.WIDE)
@@ -383,6 +384,11 @@ class Measures:
         article: cython.bint = og_type == "article"
         product: cython.bint = "product" in og_type
         dated: cython.bint = "article:published_time" in self.page.meta
+        types: str = " ".join(declared_types(self.page)) + " "
+        products: cython.int = types.count("Product ")
+        listed: cython.bint = "ItemList " in types or "CollectionPage " in types
+        story: cython.bint = "Article " in types or "BlogPosting " in types
+        thread: cython.bint = "DiscussionForumPosting " in types or "QAPage " in types
         for group in range(count):
             start: cython.Py_ssize_t = self.groups[group, 1]
             stop: cython.Py_ssize_t = self.groups[group, 2]
@@ -403,6 +409,11 @@ class Measures:
             out.put(article)
             out.put(product)
             out.put(dated)
+            out.put(products > 0)
+            out.put(products > 2)
+            out.put(listed)
+            out.put(story)
+            out.put(thread)
         return out.done()
 
 
