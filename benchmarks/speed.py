@@ -142,11 +142,15 @@ def command(records, everything):
     scripts, times = Path(sys.executable).parent, defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "page.html")).write_text(page, encoding="utf-8")
-        commands = {"unhusk": [sys.executable, "-m", "unhusk", path], "trafilatura": [scripts / "trafilatura"]}
+        commands = {
+            "unhusk": (ours := [sys.executable, "-m", "unhusk", path]),
+            "unhusk, with a flag": [*ours, "--format=text"],
+            "trafilatura": [scripts / "trafilatura"],
+        }
         for name, arguments in [*commands.items()] * 9:
             with path.open() as stdin:
                 began = time.perf_counter()
-                subprocess.run(arguments, stdin=stdin, stdout=subprocess.DEVNULL, check=True)
+                subprocess.run(arguments, stdin=stdin, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
                 times[name].append(1000 * (time.perf_counter() - began))
     show("command", {name: statistics.median(values) for name, values in times.items()}, "trafilatura")
 

@@ -1,5 +1,5 @@
 """`python -m unhusk`."""
 
-from unhusk.cli import main
+from unhusk.cli import run
 
-main()
+run()

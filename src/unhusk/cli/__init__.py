@@ -1,15 +1,13 @@
 """The `unhusk` command."""
 
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from cyclopts import App, CycloptsError
-
 from unhusk.cli.messages import say
-from unhusk.cli.page import page
 from unhusk.errors import UnhuskError
 from unhusk.threads import ONE_THREAD
 
@@ -29,16 +27,14 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        status = _app()(arguments or ["--help"])
+        is_plain = len(arguments) == 1 and not arguments[0].startswith("-") and arguments[0] not in _COMMANDS
+        status = _show_plainly(arguments[0]) if is_plain else _parse_and_run(arguments or ["--help"])
         sys.stdout.flush()
     except KeyboardInterrupt:
         status = 130
     except BrokenPipeError:
         _drop_output()
         status = 141  # what a shell reports for SIGPIPE
-    except CycloptsError as error:
-        say(str(error))
-        status = 2
     except UnhuskError as error:
         say(str(error))
         status = 1
@@ -49,7 +45,33 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     sys.exit(status)
 
 
-def _app() -> App:
+def run() -> NoReturn:
+    """The process's entry point."""
+    if _COMMANDS.keys().isdisjoint(sys.argv[1:2]):
+        gc.disable()  # for one page, most of the work is imports, which make many objects and no garbage
+    try:
+        main()
+    finally:
+        gc.freeze()  # which spares the collection at exit
+
+
+def _show_plainly(name: str) -> int:
+    """`unhusk PAGE` has no flags to parse, and loading the parser would take a fifth of its time."""
+    from unhusk.batch.records import Extraction
+    from unhusk.cli.argument import read_page
+    from unhusk.cli.show import show
+
+    extraction = Extraction()
+    raw = read_page(name, None, extraction.options.max_bytes)
+    show(raw, extraction.document(raw), "text")
+    return 0
+
+
+def _parse_and_run(arguments: Sequence[str]) -> int:
+    from cyclopts import App, CycloptsError
+
+    from unhusk.cli.page import page
+
     app = App(
         name="unhusk",
         usage="Usage: unhusk PAGE [OPTIONS]\n\n       unhusk COMMAND [ARGUMENTS]",
@@ -62,7 +84,11 @@ def _app() -> App:
     )
     for name, summary in _COMMANDS.items():
         app.command(f"unhusk.cli.{name}:{name}", help=summary)
-    return app
+    try:
+        return int(app(arguments))
+    except CycloptsError as error:
+        say(str(error))
+        return 2
 
 
 def _version() -> str:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from unhusk.cli.argument import read_page
 from unhusk.cli.flags import DEFAULT_FETCHING, DEFAULT_SETTINGS, Fetching, Settings
-from unhusk.cli.messages import say
+from unhusk.cli.show import show
 
 
 def page(
@@ -24,14 +24,4 @@ def page(
         url: The page's address, which makes its links absolute.
     """
     raw = read_page(page, url, settings.max_bytes, fetching.reading(settings.max_bytes))
-    document = settings.extract(raw)
-    if format == "json":
-        import json
-
-        print(json.dumps(document.to_dict(), ensure_ascii=False, indent=2))
-    elif body := getattr(document, format):
-        print(body.removesuffix("\n"))
-    if document.status != "ok":
-        say(f"no content in {raw.origin}: its status is {document.status}")
-    if raw.origin.truncated:
-        say(f"the article lacks its end: {raw.origin.truncated}")
+    show(raw, settings.extract(raw), format)

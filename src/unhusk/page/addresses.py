@@ -19,9 +19,8 @@ def base_of(page: Page) -> str:
 
     A saved page has lost its address, but often states it.
     """
-    base = page.tree.select_one("base[href]")
     url = page.url or _stated_address(page)
-    return (base is not None and absolute(url, base.attr("href"))) or url
+    return absolute(url, page.base) or url
 
 
 def _stated_address(page: Page) -> str:

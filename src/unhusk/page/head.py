@@ -15,16 +15,19 @@ _FRAME_TAG = re.compile(r"</?iframe\b[^<>]*+>", re.IGNORECASE)
 
 
 def read_head(page: Page) -> list[str]:
-    """Fill in `page.title`, `page.meta` and `page.json_ld`, and return the style sheets that always apply."""
+    """Fill in `page.title`, `page.meta`, `page.base` and `page.json_ld`, and return the style sheets that always apply."""
     sheets: list[str] = []
     meta: dict[str, str] = page.meta
     titled: cython.bint = False
-    for node in list(page.tree.iter_elements(("meta", "script", "style", "title", "noscript", "iframe"))):
+    for node in list(page.tree.iter_elements(("meta", "base", "script", "style", "title", "noscript", "iframe"))):
         tag: str = node.tag
         if tag == "meta":
             key = node.attr("property") or node.attr("name") or node.attr("itemprop") or node.attr("http-equiv")
             if key and (content := node.attr("content")):
                 meta.setdefault(key.lower(), content)
+        elif tag == "base":
+            if page.base is None:
+                page.base = node.attr("href")
         elif tag == "script":
             if (kind := node.attr("type")) and "ld+json" in kind.lower():
                 page.json_ld.append(node.text)

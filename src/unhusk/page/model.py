@@ -44,6 +44,8 @@ class Page:
     """The text of `<title>`."""
     meta: dict[str, str] = field(default_factory=dict)
     """The first `content` for each lower-cased `property`, `name`, `itemprop` or `http-equiv` of a `<meta>`."""
+    base: str | None = None
+    """The first `href` of a `<base>`."""
     json_ld: list[str] = field(default_factory=list)
     """The text of each JSON-LD script."""
 
