@@ -82,12 +82,15 @@ def test_a_closed_pipe_is_quiet():
 
 @pytest.mark.parametrize(
     ("arguments", "unwanted"),
-    [(["--help"], {"numpy", "turbohtml"}), ([EXAMPLE], {"rich", "httpx2", "fastwarc", "pyarrow", "sqlite3"})],
+    [
+        (["--help"], {"numpy", "turbohtml"}),
+        ([EXAMPLE], {"cyclopts", "httpx2", "fastwarc", "pyarrow", "rich", "sqlite3"}),
+    ],
 )
 def test_imports_only_what_it_needs(arguments, unwanted):
     run = subprocess.run([sys.executable, "-X", "importtime", *UNHUSK[1:], *arguments], capture_output=True, text=True)
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
-    assert "cyclopts" in imported
+    assert "unhusk.cli" in imported
     assert not imported & unwanted
 
 

@@ -15,7 +15,7 @@ _FRAME_TAG = re.compile(r"</?iframe\b[^<>]*+>", re.IGNORECASE)
 
 
 def read_head(page: Page) -> list[str]:
-    """Fill in `page.title`, `page.meta`, `page.base` and `page.json_ld`, and return the style sheets that always apply."""
+    """Fill in the page's `title`, `meta`, `base` and `json_ld`, and return the style sheets that always apply."""
     sheets: list[str] = []
     meta: dict[str, str] = page.meta
     titled: cython.bint = False

@@ -32,7 +32,7 @@ def select(page: Page, wording: Wording, favor: Favor, scorer: Scorer | None = N
     if page.threads and kind != "forum":
         _leave_comments(page, wording.headline, scores)
     keep = decide(page, wording, scores, favor)
-    confidence = scorer.confidence(evidence(wording, scores, keep, kinds))
+    confidence = round(scorer.confidence(evidence(wording, scores, keep, kinds)), 3)
     return Selection(scores, keep, kind, confidence)
 
 
