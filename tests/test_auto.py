@@ -48,6 +48,16 @@ def test_structure_inside_the_body_stays_with_it(inside, blocks):
     assert kept(long + inside + long, [1, *[0.2] * blocks, 1]) == list(range(blocks + 2))
 
 
+def test_a_question_stays_with_its_answer_but_another_button_does_not():
+    long = "<p>" + "word " * 50 + "</p>"
+    assert kept(f"{long}<button>Is it safe?</button>{long}<button>Share</button>{long}", [1, 0, 1, 0, 1]) == [
+        0,
+        1,
+        2,
+        4,
+    ]
+
+
 def test_a_heading_after_the_body_is_not_part_of_it():
     assert kept("<p>" + "word " * 50 + "</p><h2>Most read</h2>", [1, 0.2]) == [0]
 

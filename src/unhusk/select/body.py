@@ -15,8 +15,8 @@ from unhusk.select.wording import Wording
 
 type Select = Callable[[Page, Wording, Method, Options], Selection]
 
-_EMBEDDED_CONFIDENCE = 0.9
-"""About the mean F1 of `articleBody` against the labelled text, on the training pages that have both."""
+_EMBEDDED_CONFIDENCE = 0.83
+"""The mean F1 of `articleBody` against the labelled text, on the training pages that have both."""
 
 
 @dataclass(slots=True)

@@ -18,6 +18,7 @@ MATHS = cython.declare(cython.int, roles.MATHS)
 
 GAP = cython.declare(cython.int, 3)
 """How many dropped blocks may lie between a block and the body, for the block to count as inside it."""
+_OPENERS = frozenset(("button", "summary", "dt", "label"))
 _NOTES = re.compile(r"(?:^|[\s_-])(?:foot|end)notes(?:$|[\s_-])")
 
 
@@ -49,11 +50,21 @@ def complete(page: Page, scores: NDArray[np.float64], mask: NDArray[np.bool_]) -
                 keep[block] = inner and introduces and not page.link_sizes[block]
             elif tags[box] in ("td", "th", "caption"):
                 tables.add(_table_around(page, box))
+            elif inner and block + 1 == after and _is_question(page, block):
+                keep[block] = True
             elif block == before + 1 and block > kept[0]:
                 _add_notes(page, block, keep)
         before = after
     for table in tables:
         _add_table(page, table, keep, kept[0], kept[-1], chances)
+
+
+@cython.cfunc
+def _is_question(page: Page, block: int) -> cython.bint:
+    """Whether a block is the control that opens an answer."""
+    owner = page.owners[block]
+    tags = (page.tags[owner], page.tags[page.parents[owner]], page.tags[page.boxes[block]])
+    return not _OPENERS.isdisjoint(tags) and page.text(block).endswith(("?", "？"))
 
 
 @cython.cfunc
