@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 import cython
 
-from unhusk.metadata.cues import CUES, MONTHS
+from unhusk.metadata.cues import CUES
 from unhusk.metadata.linked import Linked
 from unhusk.metadata.marked import Marked, find_marked
 from unhusk.metadata.markup import Markup
@@ -19,10 +19,6 @@ from unhusk.select.lexicon import word_table
 
 EDGE = "\0"
 """Stands in a line where an element starts or ends."""
-
-# What a line has, as bits
-BYLINE = cython.declare(cython.int, 1)
-MONTH = cython.declare(cython.int, 2)
 
 _MOST_MARKED = 9
 _STEPS = (0, 1, 2, 4, 8, 16, 40)
@@ -43,18 +39,18 @@ class Hints:
 
 @cache
 def _cue_table() -> Table:
-    return word_table([" ".join(sorted(CUES["author"] | CUES["by"])), " ".join(MONTHS)], [BYLINE, MONTH])
+    return word_table([" ".join(sorted(CUES["author"] | CUES["by"]))], [1])
 
 
 class Line:
     """A block near the headline or an edge of the body."""
 
-    __slots__ = ("block", "capitals", "digits", "has_byline_cue", "has_month", "size", "wide", "words")
+    __slots__ = ("block", "capitals", "digits", "has_byline_cue", "size", "wide", "words")
 
-    def __init__(self, block: int, size: int, counts: list[int], bits: int) -> None:
+    def __init__(self, block: int, size: int, counts: list[int], cues: int) -> None:
         self.block, self.size = block, size
         self.words, self.wide, self.capitals, self.digits = counts
-        self.has_byline_cue, self.has_month = bool(bits & BYLINE), bool(bits & MONTH)
+        self.has_byline_cue = bool(cues)
 
 
 class Clues:

@@ -10,13 +10,11 @@ from unhusk.page.roles import HEADING
 from unhusk.page.words import Words, scan
 from unhusk.select.lexicon import lexicon
 
-# The columns of `Wording.overlap`
+# The first two columns of `Wording.overlap`. The other two say the same of the description.
 IN_TITLE = cython.declare(cython.int, 0)
 """The share of the block's words that the title has."""
 OF_TITLE = cython.declare(cython.int, 1)
 """The share of the title's words that the block has."""
-IN_DESCRIPTION = cython.declare(cython.int, 2)
-OF_DESCRIPTION = cython.declare(cython.int, 3)
 
 
 class Vocabulary:
