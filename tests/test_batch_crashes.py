@@ -94,7 +94,10 @@ def test_stopped_from_outside(batch, command, tmp_path, out, stop, status):
 def test_a_worker_killed_once_costs_nothing(batch, tmp_path, out):
     (tmp_path / "crawl.warc.gz").write_bytes(b"".join(map(gzip.compress, warc_records(range(PAGES)))))
     (fuse := tmp_path / "fuse").touch()
-    hook = f"{on_opening('.partial')} os.path.exists('{fuse}') and (os.remove('{fuse}'), os.kill(os.getpid(), 9))"
+    hook = f"""{on_opening(".partial")}
+        try: os.remove('{fuse}')  # only one worker can succeed
+        except FileNotFoundError: return
+        os.kill(os.getpid(), 9)"""
     assert finish(batch(tmp_path / "crawl.warc.gz", hook=hook))[0] == 0
     assert (numbers_in(out), errors_in(out), fuse.exists()) == (list(range(PAGES)), [], False)
 
