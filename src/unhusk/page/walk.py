@@ -1,6 +1,5 @@
 """The one walk over the parsed tree, which fills a `Page`."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import cython
@@ -35,6 +34,9 @@ COMMENTS = cython.declare(cython.int, roles.COMMENTS)
 TAGS = cython.declare(dict, roles.TAGS)
 
 _attr = cython.declare(object, Element.attr)
+_matches = cython.declare(object, Element.matches)
+_TELLING = cython.declare(str, "[id],[style],[role],[itemprop],[hidden]")
+"""The attributes that `read_attributes` wants. Asking for these costs less than listing an element's own."""
 
 
 def parse(html: str) -> turbohtml.Document:
@@ -51,11 +53,32 @@ def flatten(tree: turbohtml.Document, url: str | None = None, drop: str | None =
     """Flatten a parsed page."""
     page = Page(tree, url)
     walker: Walker = Walker(page, drop, keep)
-    walker.walk(iter(tree))
+    walker.walk()
     if walker.hidden_ranges:
         drop_hidden(page, walker.hidden_ranges)
     find_ranges(page)
     return page
+
+
+@cython.final
+@cython.cclass
+class Open:
+    """An element that the walk is inside. One object serves all elements at its depth, in turn."""
+
+    number: Any
+    """Its index, as the one Python integer that every list which mentions the element shares."""
+    box: Any
+    """The index of the nearest block-level element, this one included."""
+    flags: cython.int
+    children: Any
+    count: cython.Py_ssize_t
+    visited: cython.Py_ssize_t
+
+    @cython.cfunc
+    @cython.inline
+    def hold(self, node: Any, count: cython.Py_ssize_t) -> None:
+        """Indexing a node is the cheapest way to a few children, but it counts from the first one each time."""
+        self.children, self.count, self.visited = node if count < 12 else node.children, count, 0
 
 
 @cython.final
@@ -95,9 +118,10 @@ class Walker:
     """For each hidden container: its index, and its first and end block and picture."""
     hidden_starts: list[tuple[int, int]]
 
-    path: list[int]
-    """The open elements."""
-    open_boxes: list[int]
+    path: list[Open]
+    depth: cython.Py_ssize_t
+    here: Open
+    """`path[depth]`, the innermost open element. The document is `path[0]`."""
     open_links: cython.int
     open_code: cython.int
     open_menus: cython.int
@@ -113,7 +137,7 @@ class Walker:
     owner: object
     owner_depth: cython.Py_ssize_t
     low_water: cython.Py_ssize_t
-    """The fewest elements that have been open since the line's first text."""
+    """The least depth since the line's first text."""
 
     def __init__(self, page: Page, drop: str | None, keep: str | None) -> None:
         self.page = page
@@ -131,50 +155,53 @@ class Walker:
         self.dropped = set(tree.select(drop)) if drop else set()
         self.name_indexes, self.name_flags = {"": 0}, [0]
         self.hidden_ranges, self.hidden_starts = [], []
-        self.path, self.open_boxes = [-1], []
+        self.here = Open()
+        self.here.number = self.here.box = -1
+        self.here.hold(tree, len(tree))
+        self.path, self.depth = [self.here], 0
         self.open_links = self.open_code = self.open_menus = self.link_count = self.break_count = 0
         self.start = self.size = self.link_size = self.owner_depth = self.low_water = 0
         self.new_link = self.has_image = False
 
     @cython.cfunc
-    def walk(self, children: Iterator[Any]) -> None:
-        """Visit every node below `children`, with a stack in place of recursion."""
-        waiting: list[Iterator[Any]] = []
+    def walk(self) -> None:
+        """Visit every node, with a stack in place of recursion."""
         element_type, text_type = Element, Text
         while True:
-            node: Any = next(children, None)
+            here: Open = self.here
+            if here.visited == here.count:
+                if not self.depth:
+                    return
+                self.leave()
+                continue
+            node: Any = here.children[here.visited]
+            here.visited += 1
             kind: Any = type(node)
             if kind is text_type:
                 self.add_text(node.data)
             elif kind is element_type:
-                if self.enter(node):
-                    waiting.append(children)
-                    children = iter(node)
-            elif node is None:
-                if not waiting:
-                    return
-                children = waiting.pop()
-                self.leave()
+                self.enter(node)
             elif kind is DocumentFragment:  # the only child of a <template>
-                children = iter(node)
+                here.hold(node, len(node))
 
     @cython.cfunc
-    def enter(self, node: Any) -> cython.bint:
-        """List an element if a reader can see it, and say whether to go on into its children."""
+    def enter(self, node: Any) -> None:
+        """List and open an element, if a reader can see it."""
         tag: str = node.tag
         flags: cython.int = TAGS.get(tag, 0)
         if flags & SKIP:
             if flags & FIELD and node.attr("type") != "hidden":
-                self.page.controls.append(self.path[-1])
-            return False
+                self.page.controls.append(self.here.number)
+            return
         if flags & CHECK:
             flags = self.check(node, tag, flags)
             if flags & SKIP:
-                return False
+                return
         if self.dropped and node in self.dropped:
-            return False
-        if not flags & (BLOCK | IMAGE | BREAK | MATHS) and not self.open_code and not len(node):
-            return False
+            return
+        count: cython.Py_ssize_t = len(node)
+        if not count and not flags & (BLOCK | IMAGE | BREAK | MATHS) and not self.open_code:
+            return
 
         name: object = 0
         value = None
@@ -187,13 +214,13 @@ class Walker:
                 name = self.add_name(value)
             flags |= self.name_flags[name]  # type: ignore[call-overload]
             others -= 1
-        if others > 1 or (others and (tag != "a" or "href" not in attributes)):
+        if others and _matches(node, _TELLING):
             flags = self.read_attributes(node, attributes, flags)
         if flags & (SKIP | HIDDEN) and (flags & SKIP or not flags & CONTAINER or self.open_code):
-            return False
+            return
         if self.open_code:
             if flags & CODE_CHROME or (tag != "code" and self.is_code_chrome(node, value)):
-                return False
+                return
             if flags & BLOCK:
                 self.end_code_line()
             flags &= ~(PRE | LINK | SPACED)
@@ -204,34 +231,36 @@ class Walker:
                 and node.next_sibling is not None
                 and not node.text.strip("0123456789 \t\n")
             ):
-                return False
+                return
             self.end_line()
             self.break_count = 0
         if flags & BREAK:
             self.add_break()
-            return False
+            return
         tex = formula(node) if flags & MATHS else None
         if tex is None:
             flags &= ~MATHS
         elif not tex:
-            return False
+            return
 
-        index = len(self.nodes)
-        number: object = index  # one Python integer, shared by every list that mentions the element
+        outer: Open = self.here
+        self.depth += 1
+        if self.depth == len(self.path):
+            self.path.append(Open.__new__(Open))
+        here: Open = self.path[self.depth]
+        self.here, here.number, here.flags = here, len(self.nodes), flags
+        here.box = here.number if flags & BLOCK and not self.open_code else outer.box
         self.nodes.append(node)
         self.tags.append(tag)
-        self.parents.append(self.path[-1])
+        self.parents.append(outer.number)
         self.flags.append(flags)
         self.classes.append(name)  # type: ignore[arg-type]
         if self.mark:
-            self.marks[number] = self.mark
-        self.path.append(number)  # type: ignore[arg-type]
-        if flags & BLOCK and not self.open_code:
-            self.open_boxes.append(number)  # type: ignore[arg-type]
+            self.marks[here.number] = self.mark
         if flags & COMMENTS:
-            self.page.threads.append(number)
+            self.page.threads.append(here.number)
         if flags & PRE:
-            self.open_code = len(self.path)
+            self.open_code = self.depth
         if flags & HIDDEN:
             self.hidden_starts.append((len(self.starts), len(self.page.pictures)))
         if flags & LINK:
@@ -246,14 +275,14 @@ class Walker:
                 self.add_run("")
                 self.has_image = True
             self.leave()
-            return False
+            return
         if flags & MENU:
             self.open_menus += 1
             # The bound keeps nested candidates from reading the same text over and over.
             if flags & BLOCK and self.open_menus < 4 and not self.open_code and self.add_menu(node, tag):
                 self.leave()
-                return False
-        return True
+                return
+        here.hold(node, count)
 
     @cython.cfunc
     def add_menu(self, node: Any, tag: str) -> cython.bint:
@@ -264,12 +293,13 @@ class Walker:
         self.add_text(menu[0])
         self.link_size, self.link_count = self.size, menu[1] if self.size else 0
         self.flags[-1] |= roles.FOLDED
-        self.page.menus.append(self.path[-1])
+        self.page.menus.append(self.here.number)
         return True
 
     @cython.cfunc
     def leave(self) -> None:
-        flags: cython.int = self.flags[self.path[-1]]
+        here: Open = self.here
+        flags: cython.int = here.flags
         if flags & SPACED:
             self.add_text(" ")
         if flags & LINK:
@@ -280,18 +310,18 @@ class Walker:
             self.open_code = 0
         if flags & BLOCK:
             if self.open_code:
-                if self.size and self.run_elements[-1] < self.path[-1] and self.tags[self.path[-1]] != "td":
+                if self.size and self.run_elements[-1] < here.number and self.tags[here.number] != "td":
                     self.add_run("\n")  # an empty line
                 self.end_code_line()
             else:
                 self.end_line()
                 self.break_count = 0
-                self.open_boxes.pop()
-        index = self.path.pop()
-        self.low_water = min(self.low_water, len(self.path))
+        self.depth -= 1
+        self.here = self.path[self.depth]
+        self.low_water = min(self.low_water, self.depth)
         if flags & HIDDEN:
             block, picture = self.hidden_starts.pop()
-            self.hidden_ranges.append((index, block, len(self.starts), picture, len(self.page.pictures)))
+            self.hidden_ranges.append((here.number, block, len(self.starts), picture, len(self.page.pictures)))
 
     @cython.cfunc
     def check(self, node: Any, tag: str, flags: cython.int) -> cython.int:
@@ -357,7 +387,7 @@ class Walker:
     @cython.cfunc
     def add_run(self, text: str) -> None:
         self.runs.append(text)
-        self.run_elements.append(self.path[-1])
+        self.run_elements.append(self.here.number)
 
     @cython.cfunc
     def add_text(self, text: str) -> None:
@@ -372,10 +402,11 @@ class Walker:
             return
         self.add_run(text)
         if not self.size:
-            self.owner = self.path[-1]
-            self.owner_depth = self.low_water = len(self.path)
+            self.owner = self.here.number
+            self.owner_depth = self.low_water = self.depth
         elif self.low_water < self.owner_depth:
-            self.owner = self.path[self.low_water - 1]
+            around: Open = self.path[self.low_water]
+            self.owner = around.number
             self.owner_depth = self.low_water
         self.size += size
         if self.open_links:
@@ -403,7 +434,7 @@ class Walker:
         if self.size:
             self.starts.append(self.start)
             self.stops.append(stop)
-            self.boxes.append(self.open_boxes[-1])
+            self.boxes.append(self.here.box)
             self.owners.append(self.owner)  # type: ignore[arg-type]
             self.sizes.append(self.size)
             self.link_sizes.append(self.link_size)
