@@ -16,9 +16,9 @@ def without_surrogates(text: str) -> str:
     """Replace lone surrogates, which no encoding can write."""
     if text.isascii():
         return text
-    found: cython.int = 0
+    nearest: cython.ushort = 0xFFFF  # to the surrogates' range; in 16 bits, the compiler takes eight letters at a step
     letter: cython.Py_UCS4
     for letter in text:
-        code: cython.uint = ord(letter)
-        found |= code >> 11 == 0x1B
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace") if found else text
+        distance: cython.ushort = (ord(letter) ^ 0xD800) & 0xFFFF
+        nearest = min(nearest, distance)
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace") if nearest < 0x800 else text

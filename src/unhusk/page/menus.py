@@ -6,7 +6,7 @@ import cython
 
 from unhusk.page.characters import visible_size
 
-_CONTENT = "h1,main,article,time,pre,table"
+_CONTENT = ("h1", "main", "article", "time", "pre", "table")
 
 
 def read_menu(node: Any, tag: str) -> tuple[str, int] | None:
@@ -15,10 +15,8 @@ def read_menu(node: Any, tag: str) -> tuple[str, int] | None:
     A `<nav>` or a `<footer>` is nearly taken at its word. Anything else must hold many short links and little more.
     """
     declared: cython.bint = tag == "nav" or (tag == "footer" and node.closest("article,main,blockquote") is None)
-    if node.select_one(_CONTENT) is not None:
-        return None
     links: list[Any] = list(node.iter_elements("a"))
-    if len(links) < (3 if declared else 6):
+    if len(links) < (3 if declared else 6) or next(node.iter_elements(_CONTENT), None) is not None:
         return None
     labels: list[str] = [link.text.strip() for link in links]
     for label in labels:

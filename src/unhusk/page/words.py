@@ -36,7 +36,9 @@ DIGITS = cython.declare(cython.int, Count.DIGITS)
 LOWER = cython.declare(cython.int, Count.LOWER)
 FIRST = cython.declare(cython.int, Count.FIRST)
 LAST = cython.declare(cython.int, Count.LAST)
-SPACE = cython.declare(cython.int, -1)
+SPACE = cython.declare(cython.int, Count.WORDS)
+"""White space has no column. It is counted in this one, which is written afterwards."""
+IN_WORD = cython.declare(cython.int, 1 << Count.LOWER | 1 << Count.UPPER | 1 << Count.DIGITS)
 COLUMNS = len(Count)
 
 _PUNCTUATION = {
@@ -123,54 +125,47 @@ def scan(runs: list[str], starts: list[int], stops: list[int], segmented: cython
     letter: cython.Py_UCS4
     code: cython.uint
     kind: cython.int
+    in_words: cython.int = IN_WORD | segmented << WIDE
+    seed: cython.longlong = SEED
     for block in range(blocks):
         first: cython.int = 0
         last: cython.int = 0
-        count: cython.int = 0
-        lower: cython.int = 0
+        count: cython.Py_ssize_t = -total
         for run in range(cython.cast(cython.Py_ssize_t, starts[block]), cython.cast(cython.Py_ssize_t, stops[block])):
-            state: cython.longlong = SEED
-            in_word: cython.bint = False
+            state: cython.longlong = seed
+            in_word: cython.int = 0
             wide: cython.uint = 0
             text = runs[run]
             for letter in text:
                 code = ord(letter)
-                if 96 < code < 123 and last == LOWER:  # by far the commonest case
-                    state = _mix(state, code)
-                    in_word = True
-                    lower += 1
-                    continue
                 if code < TABLED:
                     kind, code = cython.cast(cython.int, kinds[code]), cython.cast(cython.uint, folded[code])
                 elif 0x3040 <= code <= 0x30FF or 0x3400 <= code <= 0x9FFF:
                     kind = WIDE
                 else:
                     kind = _kind(letter)
-                if kind in (LOWER, UPPER, DIGITS) or (segmented and kind == WIDE):
-                    state = _mix(state, code)
-                    in_word = True
-                elif in_word:
-                    hashes[total] = _finish(state)
-                    total += 1
-                    count += 1
-                    state, in_word = SEED, False
+                # No processor can guess where a word ends, so nothing here branches on it.
+                goes_on: cython.int = in_words >> kind & 1
+                hashes[total] = state
+                total += in_word > goes_on
+                state = seed ^ (seed ^ _mix(state, code)) & -goes_on
+                in_word = goes_on
                 if kind == WIDE and not segmented:
-                    count += 1
-                    if wide:
-                        hashes[total] = _finish(_mix(_mix(SEED, wide), code))
-                        total += 1
-                wide = code if kind == WIDE else 0
-                if kind != SPACE:
-                    counts[block, kind] += 1
-                    first = first or kind
-                    last = kind
-            if in_word:
-                hashes[total] = _finish(state)
-                total += 1
-                count += 1
-        counts[block, LOWER] += lower
-        counts[block, WORDS], counts[block, FIRST], counts[block, LAST] = count, first, last
+                    count += not wide
+                    hashes[total] = _mix(_mix(seed, wide), code)
+                    total += wide != 0
+                    wide = code
+                else:
+                    wide = 0
+                counts[block, kind] += 1
+                first = first or kind
+                last = kind | last & -(kind == 0)
+            hashes[total] = state
+            total += in_word
+        counts[block, WORDS], counts[block, FIRST], counts[block, LAST] = count + total, first, last
         offsets[block + 1] = total
+    for run in range(total):
+        hashes[run] = _finish(cython.cast(cython.longlong, hashes[run]))
     words.hashes = words.hashes[:total]
     return words
 
