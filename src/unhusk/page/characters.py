@@ -2,6 +2,26 @@
 
 import cython
 
+from unhusk.page.model import collapse
+
+
+def fold(text: str) -> str:
+    """`collapse`, which most text on a page turns out not to need."""
+    letter: cython.Py_UCS4
+    after_space: cython.bint = False
+    text = text.strip()
+    for letter in text:
+        code: cython.uint = ord(letter)
+        if 32 < code < 133:
+            after_space = False
+        elif code == 32 and not after_space:
+            after_space = True
+        elif letter.isspace():
+            return collapse(text)
+        else:
+            after_space = False
+    return text
+
 
 def visible_size(text: str) -> int:
     """The number of characters above the space."""

@@ -8,13 +8,25 @@ import cython
 
 from unhusk.page import roles
 from unhusk.page.addresses import absolute
+from unhusk.page.characters import fold
 from unhusk.page.model import Page, collapse
-from unhusk.render.model import CODE, EMPHASIS, FORMULA, IMAGE, LINK, NOTE, STRONG, STRUCK, SUB, SUP, TEXT, Piece
+from unhusk.render.model import (
+    ANCHOR_SIGNS,
+    CODE,
+    EMPHASIS,
+    FORMULA,
+    IMAGE,
+    LINK,
+    NOTE,
+    STRONG,
+    STRUCK,
+    SUB,
+    SUP,
+    TEXT,
+    Piece,
+)
 from unhusk.render.pictures import Images
 from unhusk.render.tex import split_formulas
-
-ANCHOR_SIGNS = frozenset(("#", "¶", "§", "🔗", "^", "↑", "↩", "↩\ufe0e", "↩\ufe0f"))
-"""A link within the page that shows only one of these leads to its own heading, or back from a footnote."""
 
 _MARKS = cython.declare(
     dict,
@@ -199,24 +211,6 @@ def may_hold_tex(text: str) -> cython.bint:
 
 
 @cython.ccall
-def fold(text: str) -> str:
-    """`collapse`, which most text on a page turns out not to need."""
-    letter: cython.Py_UCS4
-    after_space: cython.bint = False
-    text = text.strip()
-    for letter in text:
-        code: cython.uint = ord(letter)
-        if 32 < code < 133:
-            after_space = False
-        elif code == 32 and not after_space:
-            after_space = True
-        elif letter.isspace():
-            return collapse(text)
-        else:
-            after_space = False
-    return text
-
-
 def groups(pieces: list[Piece], marks: int) -> list[tuple[int, list[Piece]]]:
     """Split `pieces` into the stretches to wrap in one of `marks` each; 0 for a single piece with none of them.
 

@@ -4,6 +4,9 @@ from typing import Any
 
 from turbohtml import Element
 
+ANCHOR_SIGNS = frozenset(("#", "¶", "§", "🔗", "^", "↑", "↩", "↩\ufe0e", "↩\ufe0f"))
+"""A link within the page that shows only one of these leads to its own heading, or back from a footnote."""
+
 
 class Box:
     """A list, item, quotation or other container. Its `tag` is also the HTML to write for it."""

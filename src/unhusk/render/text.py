@@ -4,11 +4,11 @@ from typing import Any
 
 import cython
 
+from unhusk.page.characters import fold
 from unhusk.page.model import Page
 from unhusk.render.code import code_text
 from unhusk.render.indent import join_parts
-from unhusk.render.inline import ANCHOR_SIGNS, Inliner, fold
-from unhusk.render.model import SUB, SUP
+from unhusk.render.model import ANCHOR_SIGNS, SUB, SUP
 from unhusk.render.outline import outline
 from unhusk.render.scripts import raised
 
@@ -81,6 +81,8 @@ class Writer:
     @cython.cfunc
     def from_pieces(self, lines: list[int]) -> list[str]:
         if self.inliner is None:
+            from unhusk.render.inline import Inliner  # most pages never need it, and it is slow to load
+
             self.inliner = Inliner(self.page)
         texts: list[str] = []
         for _, text, marks, _, _ in self.inliner(lines):

@@ -43,22 +43,33 @@ def status_of(page: Page, kept: list[int], doubted: bool) -> Status:
     """Why `kept` is not worth returning, or `ok`. `doubted` says that no block scored well."""
     if sum(page.sizes) - sum(page.link_sizes) > _SHORT:
         return "ok" if kept else "empty"
-    lines = {block: page.text(block) for block in range(len(page)) if page.sizes[block] > page.link_sizes[block]}
-    labels = [*_TITLE_PARTS.split(page.title[:200]), *list(lines.values())[:3]]
-    named = any(_BLOCKED_LINE.fullmatch(label.strip()) for label in labels)
-    said = any(_BLOCKED_PHRASE.search(line) for line in lines.values())
-    size = sum(page.sizes[block] for block in kept)
-    if (named and said) or ((named or said) and size < 300 and len(page) < 15):
+    if _is_blocked(page, kept):
         return "blocked"
-    notices = {
-        block
-        for block, line in lines.items()
-        if _LOADING.fullmatch(line) or (len(line) < 200 and _WANTS_SCRIPT.search(line))
-    }
-    rest = sum(len(page.text(block).encode()) for block in kept if block not in notices)
-    if rest < 80 and (notices or _is_shell(page, bool(rest) and not doubted)):
+    rest = 0
+    for block in kept:
+        rest += 0 if _is_notice(page, block) else len(page.text(block).encode())
+        if rest >= 80:
+            return "ok"
+    if any(_is_notice(page, block) for block in range(len(page))) or _is_shell(page, bool(rest) and not doubted):
         return "needs_javascript"
     return "ok" if kept else "empty"
+
+
+def _is_blocked(page: Page, kept: list[int]) -> bool:
+    """A bot check both names itself and says what to do. On a very small page, one of the two is enough."""
+    unlinked = [block for block in range(len(page)) if page.sizes[block] > page.link_sizes[block]]
+    labels = [*_TITLE_PARTS.split(page.title[:200]), *map(page.text, unlinked[:3])]
+    named = any(_BLOCKED_LINE.fullmatch(label.strip()) for label in labels)
+    small = len(page) < 15 and sum(page.sizes[block] for block in kept) < 300
+    if named == small:
+        return named
+    return any(_BLOCKED_PHRASE.search(page.text(block)) for block in unlinked)
+
+
+def _is_notice(page: Page, block: int) -> bool:
+    """Whether a block only stands in for what a script would show."""
+    line = page.text(block) if page.sizes[block] > page.link_sizes[block] else ""
+    return bool(_LOADING.fullmatch(line) or (len(line) < 200 and _WANTS_SCRIPT.search(line)))
 
 
 def _is_shell(page: Page, has_text: bool) -> bool:
