@@ -153,3 +153,20 @@ def test_documents_pickle_before_and_after_use():
     used = pickle.loads(pickle.dumps(document))
     assert fresh.to_dict() == used.to_dict() == json.loads(json.dumps(fields))
     assert used.blocks == document.blocks
+
+
+STORY = PAGE[PAGE.index("<p>The tide mill") : PAGE.index("<h2>When")]
+
+
+def times_told(name, second):
+    layouts = f'<div class="wide">{STORY}</div><div class="{name}">{second}</div>'
+    return unhusk.extract(PAGE.replace(STORY, layouts)).text.count("The tide mill at the head")
+
+
+def test_a_story_laid_out_once_for_each_screen_is_kept_once():
+    assert times_told("narrow", STORY) == 1
+
+
+def test_a_refrain_and_a_near_copy_stay():
+    assert times_told("wide", STORY) == 2
+    assert times_told("narrow", STORY.replace("creek", "river")) == 2

@@ -1,7 +1,7 @@
 """The text of readers' comments, without the names, dates, counters, reply links and forms around it."""
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 from itertools import groupby
 
 from unhusk.metadata.clues import Clues
@@ -11,7 +11,7 @@ from unhusk.page.model import Page
 from unhusk.page.roles import HEADING
 
 
-class Role(Enum):
+class Role(IntEnum):
     """What an element holds."""
 
     OUTSIDE = auto()
@@ -28,6 +28,8 @@ class Role(Enum):
 _THREAD = re.compile(
     r"comment(?!ary|aries|ator|able|ed)|[ck]omentar|kommentar(?!e?-artikel)|disqus|(?<![a-z])(?:cmt|dsq|coms)(?![a-z])|pinglun"
 )
+_HINT = re.compile(r"om[emst]|disqus|cmt|dsq|pinglun")
+"""Whatever `_THREAD` matches has this in it, and the search is much quicker."""
 _STATE = re.compile(r"\S*(?:(?:has|no|with|tag|category|type)[-_]comment|comments?[-_](?:open|closed|enabled|on)\b)\S*")
 _ELSEWHERE = re.compile(r"respond|polic|guideline|rules|disclaimer|recent|latest|related|sidebar|login|editor\b|notes")
 _SIGNATURE = re.compile(
@@ -64,24 +66,26 @@ def _role_in_thread(names: str, tag: str, inherited: Role) -> Role:
 def _roles(clues: Clues) -> list[Role]:
     """Each element's role. A thread starts at an element whose name says so, or at the siblings of a heading."""
     page = clues.page
-    middle = clues.kept[len(clues.kept) // 2] if clues.kept else clues.anchor
-    headed = _headed(page, clues.anchor, clues.end)
+    anchor, start = clues.anchor, clues.start
+    middle = clues.kept[len(clues.kept) // 2] if clues.kept else anchor
+    headed = _headed(page, anchor, clues.end)
     roles = [Role.OUTSIDE] * (len(page.nodes) + 1)
     known: dict[tuple[str, str, Role], Role] = {}
-    for element, parent in enumerate(page.parents):
-        inherited, tag = roles[parent], page.tags[element]
-        names = page.class_of(element)[:200]
+    for element, (parent, first, end) in enumerate(zip(page.parents, page.first_block, page.end_block, strict=True)):
+        if not end:  # it holds no whole block, and so gives none its role
+            continue
+        inherited = roles[parent]
+        if inherited is Role.OUTSIDE:
+            if first <= anchor or first <= start <= middle < end:
+                continue
+            if first > headed.get(parent, end):
+                inherited = Role.THREAD
+        tag, names = page.tags[element], page.class_of(element)[:200]
         if element in page.marks:
             names += " " + page.marks[element][:100]
-        if inherited is Role.OUTSIDE:
-            first, end = page.first_block[element], page.end_block[element]
-            if first <= clues.anchor < end or end <= clues.anchor or first <= clues.start <= middle < end:
-                continue
-            if first > headed.get(parent, len(page)):
-                inherited = Role.THREAD
         if (role := known.get(key := (names, tag, inherited))) is None:
             lower = _STATE.sub("", names.lower()) if "omment" in names else names.lower()
-            if inherited is Role.OUTSIDE and not _THREAD.search(lower):
+            if inherited is Role.OUTSIDE and not (_HINT.search(lower) and _THREAD.search(lower)):
                 role = Role.ELSEWHERE if "sidebar" in lower.split() else inherited
             else:
                 role = inherited if inherited is Role.ELSEWHERE else _role_in_thread(lower, tag, inherited)

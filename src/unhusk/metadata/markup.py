@@ -39,18 +39,18 @@ class Markup:
 
     def __init__(self, page: Page) -> None:
         self._page = page
-        self._groups: dict[int, list[str]] = {}
+        self._groups: dict[str, list[str]] = {"": []}
 
     def groups(self, element: int) -> list[str]:
         """The groups that an element's own names suggest."""
-        if (groups := self._groups.get(element)) is None:
-            page = self._page
-            names = page.names[page.classes[element]][:120]
-            if element in page.marks:
-                names += " " + page.marks[element][:60]
-            if page.tags[element] in _TELLING_TAGS:
-                names += " " + page.tags[element]
-            groups = self._groups[element] = [_GROUPS[stem] for stem in _STEM.findall(names.lower())] if names else []
+        page = self._page
+        names: str = page.names[page.classes[element]][:120]
+        if element in page.marks:
+            names += " " + page.marks[element][:60]
+        if page.tags[element] in _TELLING_TAGS:
+            names += " " + page.tags[element]
+        if (groups := self._groups.get(names)) is None:
+            groups = self._groups[names] = [_GROUPS[stem] for stem in _STEM.findall(names.lower())]
         return groups
 
     def around(self, element: int, anchor: int) -> list[str]:

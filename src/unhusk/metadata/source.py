@@ -16,10 +16,9 @@ def find_source(clues: Clues) -> str | None:
     page = clues.page
     for line in clues.lines:
         block = line.block
-        if line.size > 200 or "is picture" in (around := clues.markup.around(page.owners[block], clues.anchor)):
+        if line.size > 200 or (at := _after_label(text := clues.text(block))) is None:
             continue
-        text = clues.text(block)
-        if (at := _after_label(text)) is None or "in picture" in around:
+        if not {"is picture", "in picture"}.isdisjoint(clues.markup.around(page.owners[block], clues.anchor)):
             continue
         rest = text[at:].lstrip(" \t\n\0\xa0\u3000:：")
         if not rest and block + 1 < len(page):
@@ -35,7 +34,7 @@ def _after_label(text: str) -> int | None:
             is_label = text[match.end() :].lstrip(" ")[:1] in (":", "：", EDGE, "") or match[0].endswith("自")
             if is_label and not text[: match.start()].endswith(_OF_A_PICTURE):
                 return match.end()
-    for match in _LABEL.finditer(text):
+    for match in _LABEL.finditer(text) if ":" in text or "：" in text else ():
         before = text[: match.start()].replace(EDGE, " ").lower().split()[-1:]
         if match[1].lower() in CUES["source"] and not (before and before[0] in CUES["credit"] | {"open", "data"}):
             return match.end()

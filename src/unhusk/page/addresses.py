@@ -19,8 +19,10 @@ def base_of(page: Page) -> str:
 
     A saved page has lost its address, but often states it.
     """
-    url = page.url or _stated_address(page)
-    return absolute(url, page.base) or url
+    if page.link_base is None:
+        url = page.url or _stated_address(page)
+        page.link_base = absolute(url, page.base) or url
+    return page.link_base
 
 
 def _stated_address(page: Page) -> str:

@@ -16,8 +16,7 @@ _NOT_THE_IMAGE = re.compile(r"blur|thumb|low|placeholder|fallback|error|default|
 _PLACEHOLDER = re.compile(
     r"(?:^|/)(?:(?:lazy(?:_?load)?|img|image)[-_]?)?"
     r"(?:blank|spacer|clear|pixel|px|trans(?:parent)?|gr[ae]y|empty|none|1x1|1px|loading|loader|lazy|placeholder)"
-    r"(?:[-_.][\w-]{1,12})?\.(?:gif|png|svg)(?:$|\?)|placeholder\.\w{3,4}$",
-    re.IGNORECASE,
+    r"(?:[-_.][\w-]{1,12})?\.(?:gif|png|svg)(?:$|\?)|placeholder\.\w{3,4}$"
 )
 _TEMPLATE = re.compile(r"\{\{|\$\{|<%|\{width\}|\{size\}")
 # https://html.spec.whatwg.org/multipage/images.html#parsing-a-srcset-attribute: an address may itself hold commas.
@@ -78,7 +77,10 @@ def _is_path(value: str) -> bool:
 
 
 def _usable(address: str | None, base: str) -> str | None:
-    if not address or address.startswith(("data:", "#")) or _PLACEHOLDER.search(address[-80:]):
+    if not address or address.startswith(("data:", "#")):
+        return None
+    end = address[-80:].lower()
+    if (".gif" in end or ".png" in end or ".svg" in end or "placeholder" in end) and _PLACEHOLDER.search(end):
         return None
     return None if _TEMPLATE.search(address) else absolute(base, address)
 

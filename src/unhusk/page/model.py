@@ -46,6 +46,8 @@ class Page:
     """The first `content` for each lower-cased `property`, `name`, `itemprop` or `http-equiv` of a `<meta>`."""
     base: str | None = None
     """The first `href` of a `<base>`."""
+    link_base: str | None = None
+    """What `addresses.base_of` has worked out."""
     json_ld: list[str] = field(default_factory=list)
     """The text of each JSON-LD script."""
 

@@ -8,6 +8,7 @@ import numpy as np
 from unhusk.options import Method, Options
 from unhusk.page.model import Page
 from unhusk.select import auto, line_blocks
+from unhusk.select.copies import drop_copies
 from unhusk.select.embedded import embedded_body
 from unhusk.select.selection import Selection
 from unhusk.select.status import Status, status_of
@@ -15,6 +16,8 @@ from unhusk.select.wording import Wording
 
 type Select = Callable[[Page, Wording, Method, Options], Selection]
 
+_REPEATS_ITSELF = ("forum", "documentation")
+"""Posts quote one another, and a reference describes one parameter under many functions."""
 _EMBEDDED_CONFIDENCE = 0.83
 """The mean F1 of `articleBody` against the labelled text, on the training pages that have both."""
 
@@ -48,6 +51,8 @@ def find_body(page: Page, method: Method, options: Options, select: Select = cho
         selection.keep[wording.headline] = False
     for menu in page.menus:
         selection.keep[page.first_block[menu] : page.end_block[menu]] = False
+    if method == "auto" and selection.kind not in _REPEATS_ITSELF:
+        drop_copies(page, wording.words, selection.keep)
     if options.keep and (wanted := _blocks_matching(page, options.keep)):
         selection.keep[wanted] = True
         return Body(page, wording, selection, selection.keep.nonzero()[0].tolist())
