@@ -11,6 +11,7 @@ import unhusk
 from unhusk import Options
 from unhusk.page.walk import read
 from unhusk.select.auto import decide
+from unhusk.select.status import status_of
 from unhusk.select.wording import Wording
 
 PAGE = (Path(__file__).parent.parent / "examples/page.html").read_text(encoding="utf-8")
@@ -153,6 +154,14 @@ def test_documents_pickle_before_and_after_use():
     used = pickle.loads(pickle.dumps(document))
     assert fresh.to_dict() == used.to_dict() == json.loads(json.dumps(fields))
     assert used.blocks == document.blocks
+
+
+def test_a_stray_label_among_menus_is_no_body():
+    links = "".join(f"<li><a href=/{number}>Department number {number}</a>" for number in range(30))
+    page = read(f"<nav>{links}</nav><div>I'm shopping for...</div>")
+    assert status_of(page, [1], doubted=True) == "empty"
+    assert status_of(page, [1], doubted=False) == "ok"
+    assert status_of(read("<div>I'm shopping for...</div>"), [0], doubted=True) == "ok"
 
 
 STORY = PAGE[PAGE.index("<p>The tide mill") : PAGE.index("<h2>When")]

@@ -73,6 +73,20 @@ def test_text_that_a_reader_can_reach_stays(shown):
     assert "shown" in lines(STORY + shown)
 
 
+@pytest.mark.parametrize(
+    ("panel", "count"),
+    [
+        ("<div>Does it run in winter?</div><div class=x1 hidden>", 7),
+        ("<div>冬天开船吗？</div><div class=x1 hidden>", 7),
+        ("<div>Winter</div><div class=x1 data-part=accordion-body hidden>", 7),
+        ("<div>Winter</div><div class=x1 hidden>", 6),
+        ("<div>Want our news?</div><div class=popup hidden>", 6),
+    ],
+)
+def test_an_answer_with_generated_class_names_stays(panel, count):
+    assert len(lines(f"{STORY * 5}{panel}{STORY}</div>")) == count
+
+
 @pytest.mark.parametrize("style", ["visibility: hidden; opacity: 0", "display: none"])
 def test_a_body_that_a_script_reveals_stays(style):
     html = f'<h1>Title</h1><div id="js_content" style="{style}">{STORY * 2}</div><p>Footer</p>'
@@ -98,6 +112,11 @@ def test_a_menu_is_one_block_unless_the_caller_wants_part_of_it():
 
 def test_a_wrapper_named_like_a_menu_is_entered():
     assert len(lines('<div class="has-nav">' + "<a href=x>a</a>" * 8 + STORY * 2 + "</div>")) == 3
+
+
+@pytest.mark.parametrize("tag", ["html", "body", "main"])
+def test_a_page_of_links_is_no_menu_whatever_its_class(tag):
+    assert len(lines(f'<{tag} class="has-menu">' + "<p><a href=x>Mower</a>" * 8)) == 8
 
 
 def test_every_block_has_a_selector_and_a_line():

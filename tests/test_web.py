@@ -120,18 +120,22 @@ def test_endless_sitemaps_end(server):
     assert summary(f"{server.url}/map0") == ["too_deep"]
 
 
-def test_follow_joins_the_parts(command, server, monkeypatch):
-    links = {1: "/2", 2: "/3", 3: "/1", 4: "/gone"}
-    for number, link in links.items():
-        html = page(number, f"<a rel='next' href='{link}'>Next page</a>", f"<link rel='next' href='{link}'>")
-        server.routes[f"/{number}"] = http(html)
-    monkeypatch.setattr("unhusk.Document.next_page", property(lambda self: server.url + links[number_in(self.text)]))
-    assert "Report 2" not in command(f"{server.url}/1").out
-    document = json.loads(command(f"{server.url}/1", "--follow", "--format", "json").out)
+def test_follow_joins_the_parts(command, server):
+    for number in (1, 2, 3, 7):
+        pager = "" if number == 3 else f"<a href='/report?page={number + 1}'>Next page</a>"
+        server.routes[f"/report?page={number}"] = http(page(number, pager))
+    assert "Report 2" not in command(f"{server.url}/report?page=1").out
+    document = json.loads(command(f"{server.url}/report?page=1", "--follow", "--format", "json").out)
     for form in ("text", "markdown", "html"):
         assert [document[form].count(f"Report {number} ") for number in (1, 2, 3)] == [4, 4, 4]
     assert document["next_page"] is None
-    assert "lacks its end: part 2" in command(f"{server.url}/4", "--follow").err
+    assert "lacks its end: part 2" in command(f"{server.url}/report?page=7", "--follow").err
+
+
+def test_follow_stops_when_a_part_redirects_to_the_first(command, server):
+    server.routes["/report?page=1"] = http(page(1, "<a href='/report?page=2'>Next page</a>"))
+    server.routes["/report?page=2"] = redirect("/report?page=1")
+    assert command(f"{server.url}/report?page=1", "--follow").out.count("Report 1 ") == 4
 
 
 def test_batch_of_a_sitemap_and_a_list(command, server, tmp_path):

@@ -8,7 +8,9 @@ from turbohtml import Element
 
 from unhusk.page.model import Page
 
-_COLLAPSED = re.compile(r"tab(?!l|oo)|accord|collaps|answer|faq|toggle|spoiler|expand|read-?_?more|full-?_?text|panel")
+_COLLAPSED = re.compile(
+    r"tab(?!l|oo)|accord|collaps|answer|faq|toggle|spoiler|expand|read-?_?more|full-?_?text|panel|product-?_?(?:detail|desc)"
+)
 _OVERLAY = re.compile(r"modal|dialog|pop-?up|cookie|consent|overlay|menu|login|privacy")
 _BODY = re.compile(r"content|article|story|post|entry|main|body|page|app|root|wrap")
 
@@ -27,7 +29,8 @@ def drop_hidden(page: Page, containers: list[tuple[int, int, int, int, int]]) ->
     blocks, pictures = bytearray(b"\1") * len(sizes), bytearray(b"\1") * len(page.pictures)
     for element, first, end, first_picture, end_picture in containers:
         size = before[end] - before[first]
-        if not size or not _is_revealed(page.nodes[element], size / before[-1], size):
+        asked = size > 40 and first > 0 and sizes[first - 1] < 200 and page.text(first - 1).endswith(("?", "？"))
+        if not size or not _is_revealed(page.nodes[element], size / before[-1], size, asked):
             blocks[first:end] = bytes(end - first)
             pictures[first_picture:end_picture] = bytes(end_picture - first_picture)
     if 0 in pictures:
@@ -41,10 +44,11 @@ def drop_hidden(page: Page, containers: list[tuple[int, int, int, int, int]]) ->
             column[:] = compress(column, blocks)
 
 
-def _is_revealed(node: Element, share: float, size: int) -> bool:
+def _is_revealed(node: Element, share: float, size: int, asked: bool) -> bool:
     """Whether a hidden container is a collapsed panel, or a body that the page's script reveals.
 
     `size` is the length of its text outside links, and `share` is that length as a part of the whole page's.
+    `asked` says that the line before it is a question.
     """
     names = f"{node.tag} {node.attr('class', '')} {node.attr('id', '')} {node.attr('role', '')}".lower()
     if (node.attr("id") or "").startswith("S:"):  # React streams parts of a page like this, and moves them into place
@@ -53,7 +57,12 @@ def _is_revealed(node: Element, share: float, size: int) -> bool:
         return size > 200 or not _OVERLAY.search(names)
     if _OVERLAY.search(names):
         return False
-    if _COLLAPSED.search(names) or node.attr("hidden") == "until-found" or node.attr("aria-labelledby"):
+    if asked or _COLLAPSED.search(names) or node.attr("hidden") == "until-found" or node.attr("aria-labelledby"):
+        return True
+    # Where class names are generated, the authors' own words survive in such attributes as `data-testid`.
+    if size > 40 and any(
+        key.startswith("data-") and _COLLAPSED.search((node.attr(key) or "")[:60].lower()) for key in node.attrs
+    ):
         return True
     if (
         node.tag != "p"

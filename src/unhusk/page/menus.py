@@ -14,6 +14,8 @@ def read_menu(node: Any, tag: str) -> tuple[str, int] | None:
 
     A `<nav>` or a `<footer>` is nearly taken at its word. Anything else must hold many short links and little more.
     """
+    if tag in ("html", "body", "main"):  # a class such as `has-menu` only tells what is in them
+        return None
     declared: cython.bint = tag == "nav" or (tag == "footer" and node.closest("article,main,blockquote") is None)
     links: list[Any] = list(node.iter_elements("a"))
     if len(links) < (3 if declared else 6) or next(node.iter_elements(_CONTENT), None) is not None:

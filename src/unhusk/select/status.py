@@ -52,7 +52,8 @@ def status_of(page: Page, kept: list[int], doubted: bool) -> Status:
             return "ok"
     if any(_is_notice(page, block) for block in range(len(page))) or _is_shell(page, bool(rest) and not doubted):
         return "needs_javascript"
-    return "ok" if kept else "empty"
+    is_stray = doubted and rest < 40 and sum(page.link_sizes) > 300  # a label among menus, such as a search box's
+    return "ok" if kept and not is_stray else "empty"
 
 
 def _is_blocked(page: Page, kept: list[int]) -> bool:
