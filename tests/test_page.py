@@ -3,6 +3,7 @@
 import pytest
 
 import unhusk
+from unhusk.page import roles
 from unhusk.page.walk import read
 
 STORY = "<p>The ferry left at dawn, and the harbour was quiet for the rest of the day.</p>"
@@ -117,6 +118,18 @@ def test_a_wrapper_named_like_a_menu_is_entered():
 @pytest.mark.parametrize("tag", ["html", "body", "main"])
 def test_a_page_of_links_is_no_menu_whatever_its_class(tag):
     assert len(lines(f'<{tag} class="has-menu">' + "<p><a href=x>Mower</a>" * 8)) == 8
+
+
+@pytest.mark.parametrize("tag", ["html", "body"])
+def test_a_library_class_on_the_whole_page_changes_nothing(tag):
+    for name in roles.CLASSES:
+        assert lines(f'<{tag} class="{name}">{STORY * 2}') == lines(STORY * 2), name
+
+
+@pytest.mark.parametrize("selector", ["html", "*"])
+def test_dropping_everything_gives_an_empty_document(selector):
+    record = unhusk.extract(f"<html lang=fr>{STORY}", options=unhusk.Options(drop=selector)).to_dict()
+    assert (record["status"], record["text"], record["language"]) == ("empty", "", "fr")
 
 
 def test_every_block_has_a_selector_and_a_line():

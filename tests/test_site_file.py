@@ -105,6 +105,8 @@ def test_a_file_that_an_editor_saved_again(tmp_path):
         ({"format": "other"}, "not a template"),
         ({"samples": True}, '"samples" must be a whole number'),
         ({"site_name": 5}, '"site_name" must be text'),
+        ({"site_name": "Post \ud800"}, "damaged.*surrogates"),
+        ({"paths": {"p\udc00": {}}}, "damaged.*surrogates"),
         ({"paths": []}, '"paths" must be an object'),
         ({"paths": {"p": {"bodey": 1}}}, 'path "p", "bodey" is not a known key'),
         ({"paths": {"p": {"body": float("nan")}}}, "from 0 to 1"),

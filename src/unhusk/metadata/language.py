@@ -35,8 +35,8 @@ _ENOUGH = 60
 
 def _declared(clues: Clues) -> str | None:
     page = clues.page
-    root, meta = page.nodes[0], page.meta
-    for value in (root.attr("lang"), root.attr("xml:lang"), meta.get("content-language"), meta.get("og:locale")):
+    root, meta = page.root_attribute, page.meta
+    for value in (root("lang"), root("xml:lang"), meta.get("content-language"), meta.get("og:locale")):
         if value and (match := _TAG.match(value[:40])) and match[1].lower() not in ("und", "zxx", "mul"):
             language, script, region = match.groups("")
             return "-".join(filter(None, (language.lower(), script.title(), region.upper())))

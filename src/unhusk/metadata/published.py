@@ -26,7 +26,7 @@ _GROUPS = ("updated", "event", "published")
 def date_mentions(clues: Clues, host: str) -> Mentions:
     """The candidates for the date."""
     page = clues.page
-    language = (page.nodes[0].attr("lang") or page.meta.get("og:locale") or "").lower().replace("_", "-")
+    language = (page.root_attribute("lang") or page.meta.get("og:locale") or "").lower().replace("_", "-")
     month_first = language in ("", "en", "en-us") and len(host.rpartition(".")[2]) != 2
     mentions, changes = _declared(clues, month_first)
     if date := address_date(page.url or page.meta.get("og:url", "")):

@@ -9,7 +9,8 @@ from turbohtml import Element
 from unhusk.page.model import Page
 
 _COLLAPSED = re.compile(
-    r"tab(?!l|oo)|accord|collaps|answer|faq|toggle|spoiler|expand|read-?_?more|full-?_?text|panel|product-?_?(?:detail|desc)"
+    r"tab(?!l|oo)|accord|collaps|answer|faq|toggle|spoiler|expand|read-?_?more|full-?_?text|panel"
+    r"|product-?_?(?:detail|desc)"
 )
 _OVERLAY = re.compile(r"modal|dialog|pop-?up|cookie|consent|overlay|menu|login|privacy")
 _BODY = re.compile(r"content|article|story|post|entry|main|body|page|app|root|wrap")

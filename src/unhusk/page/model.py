@@ -113,6 +113,10 @@ class Page:
         text = "".join(self.runs[self.starts[block] : self.stops[block]])
         return text.strip("\n").rstrip() if self.flags[self.boxes[block]] & PRE else collapse(text)
 
+    def root_attribute(self, name: str) -> str | None:
+        """An attribute of `<html>`, even if the caller has dropped that element."""
+        return None if self.tree.root is None else self.tree.root.attr(name)
+
     def class_of(self, element: int) -> str:
         """An element's `class` attribute."""
         return self.names[self.classes[element]]

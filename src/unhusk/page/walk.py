@@ -214,6 +214,8 @@ class Walker:
                 name = self.add_name(value)
             flags |= self.name_flags[name]  # type: ignore[call-overload]
             others -= 1
+            if self.depth < 2:  # a class of <html> or <body> tells what the page uses, and not what it is
+                flags &= ~(SKIP | PRE | MATHS)
         if others and _matches(node, _TELLING):
             flags = self.read_attributes(node, attributes, flags)
         if flags & (SKIP | HIDDEN) and (flags & SKIP or not flags & CONTAINER or self.open_code):

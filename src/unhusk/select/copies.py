@@ -18,7 +18,7 @@ _BOXES = frozenset(("div", "section", "article", "main", "p", "ul"))
 @cython.boundscheck(False)
 @cython.wraparound(False)
 def drop_copies(page: Page, words: Words, mask: NDArray[np.bool_]) -> None:
-    """Take from `mask` each element that has the words of an earlier, kept one, and another class.
+    """Take from `mask` each element that has the text of an earlier, kept one, and another class.
 
     A refrain has the same markup each time. Layouts need different classes for the style sheet to choose between them.
     """

@@ -75,6 +75,7 @@ def read(path: str | PathLike[str]) -> dict[str, Any]:
         raise UnhuskError(f"{path} is not a template: it is over {MAX_BYTES >> 20} MiB")
     try:
         record = json.loads(data)
+        _json(record).encode()  # an escape can make half of a surrogate pair, which no output could hold
     except (ValueError, RecursionError) as error:
         raise UnhuskError(f"{path} is damaged or not a template: it is not valid JSON ({error})") from error
     if not isinstance(record, dict) or record.get("format") != FORMAT:
