@@ -45,6 +45,11 @@ def test_a_byte_order_mark_outranks_the_header_and_an_unknown_label_is_ignored()
     assert unhusk.extract(data, content_type="text/html; charset=none").text == CHINESE
 
 
+def test_half_a_surrogate_pair_in_bytes_is_replaced():
+    data = page(FRENCH + " \ud800", '<meta charset="utf-7">').encode("utf-7")
+    assert unhusk.extract(data).text == FRENCH + " \ufffd"
+
+
 def test_gzip():
     data = gzip.compress(page(CHINESE).encode())
     assert unhusk.extract(data).text == CHINESE

@@ -78,7 +78,7 @@ def _to_text(data: bytes, content_type: str | None) -> str | None:
 
     # By default chardet reads 200 KB, which on many pages is nothing but ASCII scripts and styles.
     encoding = chardet.detect(data, prefer_superset=True, max_bytes=len(data) + 1)["encoding"]
-    return None if encoding is None else data.decode(encoding, "replace")
+    return None if encoding is None else without_surrogates(data.decode(encoding, "replace"))  # UTF-7 has them
 
 
 def _gunzip(data: bytes, max_bytes: int) -> bytes:

@@ -21,9 +21,7 @@ def write(path: str | PathLike[str], fields: dict[str, Any]) -> None:
     head = {"format": FORMAT, "version": VERSION} | {name: value for name, value in fields.items() if name != "places"}
     lines = "".join(f"{_json(name)}: {_json(value)},\n" for name, value in head.items())
     rows = ",\n".join(map(_row, fields["places"]))
-    data = f'{{\n{lines}"paths": {{\n{rows}\n}}\n}}\n'.encode(
-        errors="backslashreplace"
-    )  # JSON's escape for a surrogate
+    data = f'{{\n{lines}"paths": {{\n{rows}\n}}\n}}\n'.encode()
     try:
         target = Path(path).resolve()
         draft = target.parent / f".{os.urandom(8).hex()}.tmp"
